@@ -1,0 +1,1 @@
+"""A club site for sport mafia and preferans."""

@@ -1,0 +1,1 @@
+"""What both games stand on: players, seasons, accounts, history and the write path."""

@@ -1,0 +1,69 @@
+"""What every admin page shares with the site: the write path, Cyrillic search and typed numbers."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.contrib import admin, messages
+from django.db import models
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from clubsite.club.access import viewer_of
+from clubsite.club.forms import NumberField
+from clubsite.club.rules.messages import Refusal
+from clubsite.club.rules.names import name_key
+from clubsite.club.wording import say
+from clubsite.club.writing import writing
+
+M = TypeVar("M", bound=models.Model)
+
+TYPED_NUMBERS: dict[Any, Any] = {models.DecimalField: {"form_class": NumberField}}
+
+
+class SiteAdmin(admin.ModelAdmin[M]):
+    """List name keys (`player__key`), not names, in `search_fields`: the search text is folded to match."""
+
+    formfield_overrides = TYPED_NUMBERS
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: models.QuerySet[M], search_term: str
+    ) -> tuple[models.QuerySet[M], bool]:
+        return super().get_search_results(request, queryset, name_key(search_term))
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._written(super().changeform_view, request, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._written(super().changelist_view, request, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._written(super().delete_view, request, *args, **kwargs)
+
+    def _written(
+        self, view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if request.method != "POST":
+            return view(request, *args, **kwargs)
+        try:
+            with writing(viewer_of(request).account):
+                return view(request, *args, **kwargs)
+        except Refusal as refusal:
+            # The admin has already queued its word of success.
+            list(messages.get_messages(request))
+            messages.error(request, say(refusal))
+            return HttpResponseRedirect(request.get_full_path())
+
+
+class ReadOnlyAdmin(SiteAdmin[M]):
+    """For history and derived figures, which change only with the facts behind them."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        # Deleting a fact must still be able to take its derived rows along.
+        own_page = f"{self.opts.app_label}_{self.opts.model_name}_"
+        match = request.resolver_match
+        return obj is not None and match is not None and not (match.url_name or "").startswith(own_page)

@@ -1,0 +1,80 @@
+"""Pages whose main part is cached by the club's revision, and follows it by polling."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django_htmx.middleware import HtmxDetails
+
+from clubsite.club.access import P, View, club_of, viewer_of
+
+#: The query parameter in which a poll names the revision that it shows.
+SEEN = "seen"
+
+
+def polled(view: View[P]) -> View[P]:
+    """Answer a poll that has nothing new with 204, for one query."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        unchanged = _wants_fragment(request) and request.GET.get(SEEN) == club_of(request).revision
+        response = HttpResponse(status=204) if unchanged else view(request, *args, **kwargs)
+        patch_vary_headers(response, ["HX-Request"])
+        patch_cache_control(response, no_cache=True)
+        return response
+
+    return answer
+
+
+def render_live(
+    request: HttpRequest,
+    page: str,
+    fragment: str,
+    context: Mapping[str, Any],
+    build: Callable[[], Mapping[str, Any]] = dict,
+) -> HttpResponse:
+    """Render `page` with the fragment as `{{ live }}`, or the fragment alone for htmx.
+
+    `build` gives the fragment's costly context, and runs only when the cache has no copy. The fragment is
+    shared between requests, so it has `viewer` and `params` but no request and no CSRF token.
+    """
+    club, viewer = club_of(request), viewer_of(request)
+    params = request.GET.copy()
+    params.pop(SEEN, None)
+    parts = (
+        club.revision,
+        club.playing_day(),
+        get_language(),
+        viewer.audience,
+        request.path,
+        params.urlencode(),
+    )
+    key = hashlib.sha256(repr(parts).encode()).hexdigest()
+    if (html := cache.get(key)) is None:
+        shared = {
+            "fragment": fragment,
+            "club": club,
+            "viewer": viewer,
+            "path": request.path,
+            "params": params,
+        }
+        poll = "?" + urlencode({**params.dict(), SEEN: club.revision})
+        html = render_to_string("parts/live.html", {**shared, "poll": poll, **context, **build()})
+        cache.set(key, html, None)
+    if _wants_fragment(request):
+        return HttpResponse(html)
+    return render(request, page, {**context, "live": SafeString(html)})
+
+
+def _wants_fragment(request: HttpRequest) -> bool:
+    htmx = HtmxDetails(request)
+    return bool(htmx) and not htmx.history_restore_request

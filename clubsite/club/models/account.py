@@ -1,0 +1,60 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.models.named import KEY_LENGTH
+from clubsite.club.models.player import Player
+from clubsite.club.rules.names import name_key
+
+
+class AccountManager(UserManager["Account"]):
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        # Phones capitalise the first letter of a login.
+        return self.get(key=name_key(username or ""))
+
+
+class Account(AbstractUser):
+    """Someone who may write. The owner is a superuser, and so also an organiser."""
+
+    class Role(models.TextChoices):
+        JUDGE = "judge", _("Judge")
+        ORGANISER = "organiser", _("Organiser")
+
+    key = models.CharField(max_length=KEY_LENGTH, unique=True, editable=False)
+    role = models.CharField(_("role"), max_length=16, choices=Role, default=Role.JUDGE)
+    player = models.OneToOneField(
+        Player,
+        models.SET_NULL,
+        verbose_name=_("nickname"),
+        null=True,
+        blank=True,
+        help_text=_("Protocols name this player as their judge."),
+    )
+
+    objects: ClassVar[AccountManager] = AccountManager()
+
+    class Meta:
+        verbose_name = _("account")
+        verbose_name_plural = _("accounts")
+        ordering = ["key"]
+
+    def __str__(self) -> str:
+        return self.player.name if self.player else self.username
+
+    def save(self, **options: Any) -> None:
+        self.key = name_key(self.username)
+        if "username" in (options.get("update_fields") or ()):
+            options["update_fields"] = {*options["update_fields"], "key"}
+        super().save(**options)
+
+    def clean(self) -> None:
+        super().clean()
+        if Account.objects.filter(key=name_key(self.username or "")).exclude(pk=self.pk).exists():
+            raise ValidationError({"username": _("This login is taken.")})
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.is_superuser or self.role == self.Role.ORGANISER

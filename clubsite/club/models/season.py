@@ -1,0 +1,65 @@
+from datetime import date
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.models.named import Named
+from clubsite.club.models.player import Player
+
+
+def _podium_place(label: Any) -> "models.ForeignKey[Player | None, Player | None]":
+    return models.ForeignKey(
+        Player, models.PROTECT, verbose_name=label, null=True, blank=True, related_name="+"
+    )
+
+
+class Season(Named):
+    """A period of the club rating. One without a first day holds only the games that name it."""
+
+    starts_on = models.DateField(_("first day"), null=True, blank=True)
+    ends_on = models.DateField(
+        _("last day"), null=True, blank=True, help_text=_("Leave it empty while the end is not known.")
+    )
+    min_games = models.PositiveSmallIntegerField(
+        _("games needed for a place"),
+        null=True,
+        blank=True,
+        help_text=_("If empty, a fifth of the most active player's games."),
+    )
+    closed = models.BooleanField(
+        _("closed"), default=False, help_text=_("The games of a closed season cannot be added or changed.")
+    )
+    gold = _podium_place(_("first place, as announced"))
+    silver = _podium_place(_("second place, as announced"))
+    bronze = _podium_place(_("third place, as announced"))
+
+    class Meta(Named.Meta):
+        verbose_name = _("season")
+        verbose_name_plural = _("seasons")
+        ordering = [models.F("starts_on").desc(nulls_last=True), "-id"]
+        constraints = [models.UniqueConstraint(fields=["key"], name="one_season_per_name")]
+
+    def covers(self, day: date) -> bool:
+        return self.starts_on is not None and self.starts_on <= day <= (self.ends_on or date.max)
+
+    @classmethod
+    def on(cls, day: date) -> "Season | None":
+        return next((season for season in cls.objects.all() if season.covers(day)), None)
+
+    def clean(self) -> None:
+        super().clean()
+        podium = [player for player in (self.gold_id, self.silver_id, self.bronze_id) if player]
+        if len(podium) != len(set(podium)):
+            raise ValidationError(_("One player cannot take two places."))
+        if self.starts_on is None:
+            if self.ends_on:
+                raise ValidationError({"starts_on": _("A season with a last day needs a first day too.")})
+            return
+        if self.ends_on and self.ends_on < self.starts_on:
+            raise ValidationError({"ends_on": _("The last day is before the first.")})
+        for other in Season.objects.exclude(pk=self.pk):
+            if other.starts_on and (other.covers(self.starts_on) or self.covers(other.starts_on)):
+                message = _("These days overlap the season “%(name)s”. Change its dates or these.")
+                raise ValidationError({"starts_on": message % {"name": other.name}})

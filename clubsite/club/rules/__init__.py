@@ -1,0 +1,1 @@
+"""Plain Python shared by the rules of both games."""

@@ -1,0 +1,40 @@
+"""Reading, rounding and writing exact numbers."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from clubsite.club.rules.messages import Message, Refusal
+
+Exact = Fraction | Decimal | int
+
+_NUMBER = re.compile(r"[+-]?([0-9]{1,12}(\.[0-9]{0,20})?|\.[0-9]{1,20})")
+_AS_TYPED = str.maketrans({",": ".", "−": "-", "–": "-", "—": "-"})
+
+
+def parse_decimal(text: str) -> Decimal:
+    """Read a number as people type it: `0,3`, `.3`, `+0.3`, `−2`."""
+    plain = text.strip().translate(_AS_TYPED)
+    if not _NUMBER.fullmatch(plain):
+        raise Refusal(Message("“%(text)s” is not a number.", text=text.strip()[:40]))
+    return Decimal(plain)
+
+
+def round_half_up(value: Exact, places: int) -> Fraction:
+    """Round to the nearest, halves away from zero."""
+    numerator, denominator = value.as_integer_ratio()
+    scale: int = 10**places
+    units = (2 * abs(numerator) * scale + denominator) // (2 * denominator)
+    return Fraction(units if numerator >= 0 else -units, scale)
+
+
+def fixed(value: Exact, places: int = 2) -> str:
+    """The value with exactly that many decimal places and a decimal point."""
+    units = int(round_half_up(value, places) * 10**places)
+    return f"{Decimal(units).scaleb(-places):f}"
+
+
+def trimmed(value: Exact, places: int = 4) -> str:
+    """The value with up to that many decimal places and no trailing zeros."""
+    text = fixed(value, places)
+    return text.rstrip("0").rstrip(".") if places else text

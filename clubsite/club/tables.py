@@ -1,0 +1,90 @@
+"""The site's tables: django-tables2 with a lean template, sorted, searched and paged through htmx."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+import django_tables2 as tables
+from django.core.paginator import Paginator
+from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from clubsite.club.live import SEEN
+from clubsite.club.rules.names import name_key
+from clubsite.club.rules.numbers import Exact
+from clubsite.club.templatetags.figures import points
+
+Row = TypeVar("Row")
+PAGE_SIZE = 50
+
+
+def styled(css_class: str) -> dict[str, dict[str, str]]:
+    return {"cell": {"class": css_class}}
+
+
+class SiteTable(tables.Table):
+    """Show it with `{% include "parts/table.html" %}` inside a live fragment."""
+
+    def for_request(self, request: HttpRequest) -> "SiteTable":
+        """Apply the request's sort and page. Unlike `RequestConfig`, keep no request: tables are cached."""
+        if sort := request.GET.get("sort"):
+            self.order_by = sort
+        self.paginator = Paginator(self.rows, PAGE_SIZE)
+        self.page = self.paginator.get_page(request.GET.get("page"))
+        self.params = {name: value for name, value in request.GET.items() if name not in {SEEN, "page"}}
+        return self
+
+    def headings(self) -> Iterator[tuple[Any, str]]:
+        """Each column, with the address that sorts by it."""
+        for column in self.columns:
+            yield column, "?" + urlencode({**self.params, "sort": self._next_order(column)})
+
+    @staticmethod
+    def _next_order(column: Any) -> str:
+        if column.is_ordered:
+            return str(column.order_by_alias.opposite)
+        return f"-{column.name}" if column.column.initial_sort_descending else str(column.name)
+
+    def lines(self) -> Iterator[tuple[str, SafeString]]:
+        """Each row's class and cells. Joining the cells here is far quicker than a template loop."""
+        columns = [(column.name, column.attrs["td"].get("class") or "") for column in self.columns]
+        for row in self.page.object_list:
+            cells = ((css_class, row.get_cell(name)) for name, css_class in columns)
+            yield self.row_class(row.record), format_html_join("", '<td class="{}">{}</td>', cells)
+
+    def row_class(self, record: Any) -> str:
+        return ""
+
+    def page_address(self) -> str:
+        return "?" + urlencode({**self.params, "page": ""})
+
+
+class CountColumn(tables.Column):
+    """A whole number; the first tap sorts the largest to the top."""
+
+    def __init__(self, verbose_name: Any, hint: Any = "", css_class: str = "", **options: Any) -> None:
+        attrs = styled(f"num {css_class}".strip())
+        super().__init__(verbose_name, attrs=attrs, initial_sort_descending=True, **options)
+        #: Spells out an abbreviated heading.
+        self.hint = hint
+
+
+class PointsColumn(CountColumn):
+    """An exact number shown to two places. A zero is muted so that the eye finds the rest."""
+
+    def render(self, value: Exact) -> str:
+        return points(value) if value else format_html('<span class="zero">{}</span>', points(value))
+
+
+class NameColumn(tables.Column):
+    """The column that stays pinned while a wide table scrolls."""
+
+    def __init__(self, verbose_name: Any, **options: Any) -> None:
+        super().__init__(verbose_name, attrs=styled("name"), **options)
+
+
+def searched(request: HttpRequest, rows: Iterable[Row], key: Callable[[Row], str]) -> list[Row]:
+    """The rows whose name key holds what was typed into the search box."""
+    wanted = name_key(request.GET.get("q", "")[:100])
+    return [row for row in rows if wanted in key(row)]

@@ -1,0 +1,27 @@
+"""Filters available in every template."""
+
+from django import template
+
+from clubsite.club import wording
+from clubsite.club.rules.numbers import Exact, fixed, round_half_up, trimmed
+
+register = template.Library()
+register.filter("say", wording.say)
+
+
+@register.filter
+def points(value: Exact, places: int = 2) -> str:
+    """As in a table: 1.50."""
+    return wording.localised(fixed(value, places))
+
+
+@register.filter
+def exact(value: Exact, places: int = 4) -> str:
+    """As in an explanation: 1.5 or 0.2667."""
+    return wording.localised(trimmed(value, places))
+
+
+@register.filter
+def signed(value: Exact, places: int = 4) -> str:
+    """As an item of a sum: +0.3 or −0.5."""
+    return ("+" if round_half_up(value, places) > 0 else "") + exact(value, places)

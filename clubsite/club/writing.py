@@ -1,0 +1,104 @@
+"""The one write path: a transaction that holds the club's lock, and settles what it touched."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from django.apps import apps
+from django.db import models, transaction
+
+if TYPE_CHECKING:
+    from clubsite.club.models import Account
+
+
+class Ledger:
+    """Notes what one write touches, then brings up to date whatever is derived from it."""
+
+    watches: tuple[type[models.Model], ...] = ()
+
+    def __init__(self, write: "Write") -> None:
+        self.write = write
+
+    def changing(self, rows: Sequence[Any]) -> None:
+        """Rows of one model are about to be saved or deleted. Both stored and new versions pass here."""
+
+    def created(self, rows: Sequence[Any]) -> None:
+        """Rows of one model were just inserted, and now have their keys."""
+
+    def settle(self) -> None:
+        """Runs once, before the commit. Raising a `Refusal` undoes the whole write."""
+
+    @classmethod
+    def rebuild(cls, *, check_only: bool) -> list[str]:
+        """Derive everything anew from the facts, and describe each stored figure that differed."""
+        return []
+
+
+LEDGERS: list[type[Ledger]] = []
+
+
+@dataclass
+class Write:
+    by: "Account | None" = None
+    settling: bool = False
+    changed: bool = False
+    ledgers: dict[type[Ledger], Ledger] = field(default_factory=dict)
+
+    def changing(self, rows: Sequence[models.Model]) -> None:
+        for ledger in self._watching(rows):
+            ledger.changing(rows)
+
+    def created(self, rows: Sequence[models.Model]) -> None:
+        for ledger in self._watching(rows):
+            ledger.created(rows)
+
+    def _watching(self, rows: Sequence[models.Model]) -> Iterator[Ledger]:
+        if not rows or self.settling:
+            return
+        self.changed = True
+        for kind in LEDGERS:
+            if isinstance(rows[0], kind.watches):
+                if kind not in self.ledgers:
+                    self.ledgers[kind] = kind(self)
+                yield self.ledgers[kind]
+
+
+_current: ContextVar[Write | None] = ContextVar("write", default=None)
+
+
+def current_write() -> Write | None:
+    return _current.get()
+
+
+def new_revision() -> str:
+    return secrets.token_hex(8)
+
+
+@contextmanager
+def writing(by: "Account | None" = None) -> Iterator[Write]:
+    """Group saves into one transaction with one recalculation. Blocks nest; the outermost one settles."""
+    if (write := _current.get()) is not None:
+        write.by = write.by or by
+        with transaction.atomic():
+            yield write
+        return
+
+    write = Write(by)
+    # A plain queryset: the lock's own row must not open a write.
+    club: models.QuerySet[Any] = models.QuerySet(apps.get_model("club", "Club")).filter(pk=1)
+    reset = _current.set(write)
+    try:
+        with transaction.atomic():
+            if not club.select_for_update().values_list("pk"):
+                club.bulk_create([club.model(pk=1)], ignore_conflicts=True)
+            yield write
+            write.settling = True
+            for ledger in write.ledgers.values():
+                ledger.settle()
+            if write.changed:
+                club.update(revision=new_revision())
+    finally:
+        _current.reset(reset)

@@ -1,0 +1,1 @@
+"""What joins the two games: the home page, players and the site-wide commands."""

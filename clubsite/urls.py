@@ -1,0 +1,11 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("clubsite.portal.urls")),
+    path("", include("clubsite.club.urls")),
+    path("", include("tournaments.urls")),
+    path("preferans/", include("preferans.urls")),
+    path("language/", include("django.conf.urls.i18n")),
+    path("admin/", admin.site.urls),
+]

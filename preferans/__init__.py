@@ -1,0 +1,1 @@
+"""Preferans: pulyas and their balances."""

@@ -1,0 +1,1 @@
+"""The rules of preferans as pure functions over exact numbers."""

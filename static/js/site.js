@@ -1,0 +1,33 @@
+// Behaviour shared by every page: live fragments, the connection notice and confirmations.
+
+const offline = document.getElementById("offline");
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (document.hidden && event.detail.elt.matches(".poll")) event.preventDefault();
+});
+
+for (const name of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(name, () => (offline.hidden = false));
+}
+document.addEventListener("htmx:afterOnLoad", () => (offline.hidden = true));
+
+// A refresh must not move a table that the reader scrolled, nor shut what they opened.
+let kept = [];
+document.addEventListener("htmx:beforeSwap", () => {
+  const parts = document.querySelectorAll("#live .scroll[id], #live details[id]");
+  kept = [...parts].map(({ id, scrollLeft, open }) => ({ id, scrollLeft, open }));
+});
+document.addEventListener("htmx:afterSwap", () => {
+  for (const { id, scrollLeft, open } of kept) {
+    const part = document.getElementById(id);
+    if (part) Object.assign(part, open === undefined ? { scrollLeft } : { open });
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+}, { capture: true });
+
+document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+document.querySelector('[aria-invalid="true"]')?.scrollIntoView({ block: "center" });

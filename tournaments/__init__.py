@@ -1,0 +1,1 @@
+"""Sport mafia: events, protocols, standings and the club rating."""

@@ -1,0 +1,1 @@
+"""The rules of sport mafia as pure functions over exact numbers."""
