@@ -1,4 +1,8 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
 app_name = "tournaments"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", include("tournaments.views.urls")),
+    path("", include("tournaments.entry.urls")),
+    path("", include("tournaments.organise.urls")),
+]

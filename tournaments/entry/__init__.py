@@ -1,0 +1,1 @@
+"""What a judge does: protocols and club evenings."""

@@ -1,0 +1,100 @@
+"""Reading stored games in the form that the rules take."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from django.db import models
+
+from tournaments.models import Event, Game, Membership, RosterPlace, Seat, Stage, Substitution
+from tournaments.rules.event import Appearance, Credit, Scorer, StagePlan
+from tournaments.rules.protocol import Play, Role, Winner
+
+_ROLES = {role.value: role for role in Role}
+_WINNERS = {winner.value: winner for winner in Winner}
+_PLAY_COLUMNS = (
+    *("role", "game__winner", "number", "game__first_killed", "game__named_blacks", "game__best_move_void"),
+    *("bonus", "penalty", "removed", "forfeit", "auto_bonus"),
+)
+
+
+def plays(seats: models.QuerySet[Seat], *columns: str) -> Iterator[tuple[tuple[Any, ...], Play]]:
+    """Each seat of counted games as a `Play`, beside its values of the given columns."""
+    split = len(columns)
+    for row in seats.order_by().values_list(*columns, *_PLAY_COLUMNS).iterator(chunk_size=5000):
+        role, winner, number, first_killed, named_blacks, void, *own = row[split:]
+        death = (True, named_blacks, void) if number == first_killed else (False, 0, False)
+        yield row[:split], Play(_ROLES[role], _WINNERS[winner], *death, *own)
+
+
+class EventFacts:
+    """What scoring needs to know about an event, as it stood after the stage `through` if one is given."""
+
+    def __init__(self, event: Event, through: Stage | None = None) -> None:
+        self.event = event
+        self.rules = event.rules
+        self.stages = list(Stage.objects.filter(event=event))
+        self.is_whole = through is None or through == self.stages[-1]
+        if through:
+            del self.stages[self.stages.index(through) + 1 :]
+
+        declared = defaultdict(set)
+        for stage, player in RosterPlace.objects.filter(stage__event=event).values_list("stage", "player"):
+            declared[stage].add(player)
+        self.plans = [
+            StagePlan(stage.pk, Fraction(stage.weight), stage.carries_over, frozenset(declared[stage.pk]))
+            for stage in self.stages
+        ]
+        members = Membership.objects.filter(team__event=event).order_by("id")
+        self.team_of: dict[int, int] = dict(members.values_list("player", "team"))
+        self.substitutions = list(Substitution.objects.filter(stage__event=event))
+
+    @property
+    def is_entangled(self) -> bool:
+        """Whether one player's seat can count for somebody else, so that no player can be scored alone."""
+        return bool(self.substitutions or self.team_of) or self.event.teams.exists()
+
+    def credit(self, stage: int, round_number: int, player: int | None, team: int | None) -> Credit:
+        if player is None:
+            return Credit(stage, None, team)
+        team = team or self.team_of.get(player)
+        for change in self.substitutions:
+            if change.substitute_id == player and change.stage_id == stage and change.covers(round_number):
+                credited = change.replaced_id if change.counts_for_replaced else player
+                return Credit(stage, credited, self.team_of.get(change.replaced_id, team))
+        return Credit(stage, player, team)
+
+    def appearances_in(self, game: Game, seats: Iterable[Seat]) -> dict[int, Appearance]:
+        """By seat number, for the seats that can be scored. Neither the game nor its seats need be stored."""
+        seats = list(seats)
+        protocol = game.protocol(seat.facts() for seat in seats)
+        return {
+            seat.number: Appearance(
+                self.credit(game.stage_id, game.round, seat.player_id, seat.team_id), play
+            )
+            for seat, facts in zip(seats, protocol.seats, strict=True)
+            if (play := protocol.play(facts))
+        }
+
+    def counted_seats(self) -> models.QuerySet[Seat]:
+        return Seat.objects.filter(game__stage__in=[stage.pk for stage in self.stages], game__counted=True)
+
+    def scorer(
+        self,
+        seats: models.QuerySet[Seat] | None = None,
+        players: Collection[int] | None = None,
+        unsaved: Collection[Appearance] = (),
+    ) -> Scorer:
+        """A scorer over `seats` (by default all that count) and `unsaved`, right at least for `players`."""
+        seats = self.counted_seats() if seats is None else seats
+        attendance = None
+        if players is not None and not self.is_entangled:
+            if self.rules.ci_cap:
+                games = seats.order_by().values_list("game__stage", "player").annotate(models.Count("id"))
+                attendance = Counter({Credit(stage, player): count for stage, player, count in games})
+                attendance.update(appearance.credit for appearance in unsaved)
+            seats = seats.filter(player__in=players)
+        stored = plays(seats, "game__stage", "game__round", "player", "team")
+        appearances = [Appearance(self.credit(*columns), play) for columns, play in stored]
+        return Scorer(self.rules, self.plans, [*appearances, *unsaved], attendance)

@@ -1,0 +1,30 @@
+from tournaments.models.event import MAIN_STAGE, Event, Stage
+from tournaments.models.game import Game, Seat
+from tournaments.models.participants import (
+    Adjustment,
+    Attendance,
+    Lot,
+    Membership,
+    RosterPlace,
+    Substitution,
+    Team,
+)
+from tournaments.models.totals import SeasonOutcome, SeasonTotal, StageTotal
+
+__all__ = [
+    "MAIN_STAGE",
+    "Adjustment",
+    "Attendance",
+    "Event",
+    "Game",
+    "Lot",
+    "Membership",
+    "RosterPlace",
+    "SeasonOutcome",
+    "SeasonTotal",
+    "Seat",
+    "Stage",
+    "StageTotal",
+    "Substitution",
+    "Team",
+]

@@ -1,0 +1,148 @@
+from typing import Any, Self
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.models import Fact, Named
+from clubsite.club.models.named import free_slug
+from clubsite.club.rules.messages import Refusal
+from clubsite.club.rules.names import name_key, tidy_name
+from clubsite.club.wording import say
+from clubsite.club.writing import writing
+from tournaments.rules.presets import AMOUNT_LIMIT, DEFAULT_PRESET, EVENING_PRESET, PLACES, PRESETS, Rules
+
+MAIN_STAGE = "main"
+PRESET_NAMES = {
+    "mwt": _("Mafia World Tour"),
+    "fiim-2021": _("FIIM 2021"),
+    "fiim-2024": _("FIIM 2024"),
+    "fsm-2024": _("FSM 2024"),
+    "club": _("Club evening"),
+}
+#: Files name their stages in English; pages show these in the reader's language.
+_USUAL_STAGES = {
+    MAIN_STAGE: _("Main stage"),
+    "qualification": _("Qualification"),
+    "semifinal": _("Semi-final"),
+    "final": _("Final"),
+}
+
+
+def amount_field(label: Any, **options: Any) -> "models.DecimalField[Any, Any]":
+    digits = len(str(AMOUNT_LIMIT - 1)) + PLACES
+    return models.DecimalField(label, max_digits=digits, decimal_places=PLACES, **options)
+
+
+class Event(Fact):
+    """A tournament or a club evening, with its own copy of the rules."""
+
+    name = models.CharField(_("name"), max_length=120, blank=True)
+    key = models.TextField(editable=False)
+    slug = models.SlugField(
+        _("address"),
+        max_length=64,
+        unique=True,
+        blank=True,
+        allow_unicode=True,
+        help_text=_("The end of the event's link. If empty, it is made from the name."),
+    )
+    starts_on = models.DateField(_("first day"), null=True, blank=True)
+    ends_on = models.DateField(_("last day"), null=True, blank=True)
+    preset = models.CharField(_("rules"), max_length=16, choices=PRESET_NAMES, default=DEFAULT_PRESET)
+    #: Every setting, copied from the preset, so that a later change to a preset changes no event.
+    settings = models.JSONField(_("scoring settings"), default=dict, blank=True)
+    counts_in_rating = models.BooleanField(_("counts toward the club rating"), default=True)
+    closed = models.BooleanField(
+        _("over"), default=False, help_text=_("Once an event is over, its results are final and locked.")
+    )
+    #: Derived: what the stored Ci took each stage's distance to be. When it changes, everyone's Ci may.
+    ci_layout = models.JSONField(default=list, editable=False)
+
+    unrecorded = frozenset({"key", "ci_layout"})
+    completed_from = frozenset({"name", "settings"})
+    completed = frozenset({"key"})
+
+    class Meta(Fact.Meta):
+        verbose_name = _("event")
+        verbose_name_plural = _("events")
+        ordering = [models.F("starts_on").desc(nulls_last=True), "-id"]
+
+    def __str__(self) -> str:
+        if self.name:
+            return self.name
+        if self.is_evening and self.starts_on:
+            return _("Evening of %(day)s") % {"day": date_format(self.starts_on, "j E Y")}
+        return self.slug
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournaments:standings", args=[self.slug])
+
+    @classmethod
+    def complete(cls, rows: list[Self]) -> None:
+        taken = (
+            set(cls.objects.values_list("slug", flat=True)) if any(not row.slug for row in rows) else set()
+        )
+        for row in rows:
+            row.name = tidy_name(row.name)
+            row.slug = row.slug or free_slug(row.name or str(row.starts_on or ""), "event", taken)
+            row.key = name_key(row.name or row.slug)
+            row.settings = row.rules.as_settings()
+
+    @classmethod
+    def start(cls, **fields: Any) -> "Event":
+        """Create an event together with its first stage."""
+        with writing():
+            event = cls.objects.create(**fields)
+            Stage.objects.create(event=event, name=MAIN_STAGE)
+        return event
+
+    @property
+    def rules(self) -> Rules:
+        return PRESETS[self.preset].changed(self.settings or {})
+
+    @property
+    def is_evening(self) -> bool:
+        """An evening has an open roster and no rounds: a game's `round` is only its number at its table."""
+        return self.preset == EVENING_PRESET
+
+    def clean(self) -> None:
+        if not self.name and not self.is_evening:
+            raise ValidationError({"name": _("A tournament needs a name.")})
+        if self.starts_on and self.ends_on and self.ends_on < self.starts_on:
+            raise ValidationError({"ends_on": _("The last day is before the first.")})
+        if not isinstance(self.settings or {}, dict):
+            raise ValidationError(_("The scoring settings must be a JSON object."))
+        try:
+            Rules().changed(self.settings or {})
+        except Refusal as refusal:
+            raise ValidationError(say(refusal)) from None
+
+
+class Stage(Named):
+    event = models.ForeignKey(Event, models.CASCADE, verbose_name=_("event"), related_name="stages")
+    position = models.PositiveSmallIntegerField(
+        _("order"), default=0, help_text=_("Stages with the same order follow as they were added.")
+    )
+    weight = amount_field(
+        _("weight"),
+        default=1,
+        validators=[MinValueValidator(0)],
+        help_text=_("Every point scored in the stage is multiplied by it."),
+    )
+    carries_over = models.BooleanField(_("points carry over from the stage before"), default=True)
+
+    class Meta(Named.Meta):
+        verbose_name = _("stage")
+        verbose_name_plural = _("stages")
+        ordering = ["position", "id"]
+        constraints = [models.UniqueConstraint(fields=["event", "key"], name="one_stage_per_name")]
+
+    def __str__(self) -> str:
+        return str(_USUAL_STAGES.get(self.name, self.name))
+
+    def rivals(self) -> models.QuerySet[Self]:
+        return super().rivals().filter(event_id=self.event_id)

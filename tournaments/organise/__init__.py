@@ -1,0 +1,1 @@
+"""What an organiser does: events, their rules, stages, rosters and decisions."""

@@ -1,0 +1,175 @@
+"""Works out which totals a write touched, refuses it if they are locked, and has them recounted."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from django.db import models, transaction
+
+from clubsite.club.models import Season
+from clubsite.club.models.fact import batches
+from clubsite.club.rules.messages import Refusal
+from clubsite.club.writing import Ledger, Write
+from tournaments.locks import closed_event, closed_season
+from tournaments.models import (
+    Adjustment,
+    Event,
+    Game,
+    Lot,
+    Membership,
+    RosterPlace,
+    Seat,
+    Stage,
+    Substitution,
+    Team,
+)
+from tournaments.recount.games import derive_games, games_in_the_wrong_season
+from tournaments.recount.seasons import recount_season
+from tournaments.recount.stages import recount_event, recount_players
+
+#: Beyond this many players it is as quick to recount everyone.
+MANY_PLAYERS = 200
+
+
+class Footprint(NamedTuple):
+    """Where a game that is not a draft stands in the totals."""
+
+    event: int
+    stage: int
+    counted: bool
+    in_rating: bool
+    season: int | None
+    players: set[int]
+
+
+def _footprints(keys: Iterable[int]) -> list[Footprint]:
+    found = []
+    for batch in batches(keys):
+        players = defaultdict(set)
+        for game, player in (
+            Seat.objects.filter(game__in=batch).exclude(player=None).values_list("game", "player")
+        ):
+            players[game].add(player)
+        games = Game.objects.filter(pk__in=batch).exclude(status=Game.Status.DRAFT)
+        columns = games.values_list("pk", "stage__event", "stage", "counted", "in_rating", "season")
+        found += [Footprint(*row[1:], players[row[0]]) for row in columns]
+    return found
+
+
+class MafiaLedger(Ledger):
+    watches = (Game, Seat, Season, Event, Stage, Team, Membership, RosterPlace, Substitution, Adjustment, Lot)
+
+    def __init__(self, write: Write) -> None:
+        super().__init__(write)
+        self.games: set[int] = set()
+        #: Of each touched game, before the write and after it.
+        self.footprints: list[Footprint] = []
+        self.seasons_changed = False
+        #: Events whose own row changed, and events of which another part did.
+        self.edited: set[int] = set()
+        self.reshaped: set[int] = set()
+        #: Seasons and events that were open at some moment of this write, and so are not locked for it.
+        self.unlocked: set[tuple[type[models.Model], int]] = set()
+        #: Closed ones that were touched, kept because a deleted row cannot be looked up later.
+        self.closed: dict[tuple[type[models.Model], int], Season | Event] = {}
+
+    def changing(self, rows: Sequence[Any]) -> None:
+        model = type(rows[0])
+        if model in (Game, Seat):
+            self._note_games({row.game_id if model is Seat else row.pk for row in rows} - {None})
+        elif model in (Season, Event):
+            self._note_lockable([row for row in rows if row.pk])
+        elif model in (Stage, Team):
+            self.reshaped.update(row.event_id for row in rows)
+        elif model is Membership:
+            teams = Team.objects.filter(pk__in={row.team_id for row in rows})
+            self.reshaped.update(teams.values_list("event", flat=True))
+        else:
+            stages = Stage.objects.filter(pk__in={row.stage_id for row in rows})
+            self.reshaped.update(stages.values_list("event", flat=True))
+
+    def created(self, rows: Sequence[Any]) -> None:
+        if isinstance(rows[0], Game):
+            self.games.update(row.pk for row in rows)
+        elif isinstance(rows[0], Season | Event):
+            self.unlocked.update((type(row), row.pk) for row in rows)
+            self._note_lockable(rows)
+
+    def _note_games(self, keys: set[int]) -> None:
+        if unseen := keys - self.games:
+            self.footprints += _footprints(unseen)
+            self.games |= unseen
+
+    def _note_lockable(self, rows: Sequence[Season | Event]) -> None:
+        for row in rows:
+            if row.closed:
+                self.closed[type(row), row.pk] = row
+            else:
+                self.unlocked.add((type(row), row.pk))
+            if isinstance(row, Season):
+                self.seasons_changed = True
+            else:
+                self.edited.add(row.pk)
+
+    def settle(self) -> None:
+        derive_games(self.games)
+        self.footprints += _footprints(self.games)
+        self._refuse_if_locked(Event, self.reshaped | {footprint.event for footprint in self.footprints})
+        self._settle_events()
+
+        # A season's dates or an event's switch can move games in the rating without touching them.
+        moved = set(games_in_the_wrong_season()) if self.seasons_changed else set()
+        if events := self.edited | self.reshaped:
+            games = Game.objects.filter(stage__event__in=events, counted=True)
+            moved.update(
+                games.exclude(in_rating=models.F("stage__event__counts_in_rating")).values_list(
+                    "pk", flat=True
+                )
+            )
+        if moved:
+            self.footprints += _footprints(moved)
+            derive_games(moved)
+            self.footprints += _footprints(moved)
+        self._settle_seasons()
+
+    def _settle_events(self) -> None:
+        stages, players = defaultdict(set), defaultdict[int, set[int]](set)
+        for footprint in self.footprints:
+            if footprint.counted:
+                stages[footprint.event].add(footprint.stage)
+                players[footprint.event] |= footprint.players
+        whole = self.edited | self.reshaped
+        for event in Event.objects.filter(pk__in=whole | stages.keys()):
+            if event.pk not in whole and len(players[event.pk]) < MANY_PLAYERS:
+                recount_players(event, stages[event.pk], players[event.pk])
+            elif recount_event(event):
+                self._refuse_if_locked(Event, {event.pk})
+
+    def _settle_seasons(self) -> None:
+        players: dict[int | None, set[int]] = defaultdict(set)
+        for footprint in self.footprints:
+            if footprint.in_rating:
+                players[footprint.season] |= footprint.players
+        self._refuse_if_locked(Season, {season for season in players if season})
+        for season, touched in players.items():
+            recount_season(season, touched if len(touched) < MANY_PLAYERS else None)
+
+    def _refuse_if_locked(self, model: type[Season] | type[Event], keys: set[int]) -> None:
+        keys = {key for key in keys if (model, key) not in self.unlocked}
+        noted = [self.closed[model, key] for key in keys if (model, key) in self.closed]
+        if locked := [*model.objects.filter(pk__in=keys, closed=True), *noted]:
+            row = locked[0]
+            raise Refusal(closed_season(row) if isinstance(row, Season) else closed_event(row))
+
+    @classmethod
+    def rebuild(cls, *, check_only: bool) -> list[str]:
+        # Totals are counted from derived columns, so even a check must mend those first, and then undo it.
+        with transaction.atomic():
+            differences = derive_games(list(Game.objects.values_list("pk", flat=True)))
+            for event in Event.objects.all():
+                differences += recount_event(event)
+            for season in [None, *Season.objects.values_list("pk", flat=True)]:
+                differences += recount_season(season)
+            if check_only:
+                transaction.set_rollback(True)
+        return differences

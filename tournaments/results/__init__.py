@@ -1,0 +1,1 @@
+"""What pages and commands read: standings, the club rating and explained scores."""

@@ -1,0 +1,167 @@
+"""An event's standings and nominations, ranked on reading from the stored totals."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from clubsite.club.models import Player
+from tournaments.facts import EventFacts
+from tournaments.models import Adjustment, Event, Lot, Stage, StageTotal, Team
+from tournaments.rules.event import Credit, rosters
+from tournaments.rules.standings import Contender, Nomination, Step, counted_stages, nominees, rank
+from tournaments.rules.tally import Tally
+
+#: A tally, and whom it belongs to.
+_Part = tuple[Credit, Tally]
+
+
+@dataclass(frozen=True)
+class TieBreak:
+    rival: Player | Team
+    rival_tally: Tally
+    step: Step
+    ahead: bool
+
+
+@dataclass(frozen=True)
+class StandingRow:
+    place: int
+    holder: Player | Team
+    tally: Tally
+    #: The last stage on whose roster the holder stands.
+    reached: Stage
+    #: The stages whose games and adjustments make the tally.
+    counted: list[Stage]
+    ties: list[TieBreak]
+    #: Show the total to four places: at two it looks equal to a neighbour's.
+    looks_tied: bool
+
+
+@dataclass(frozen=True)
+class NomineeRow:
+    place: int
+    player: Player
+    value: Fraction | int
+
+
+class Standings:
+    """The event's results, as they stood after the stage `through` if one is given."""
+
+    def __init__(self, event: Event, through: Stage | None = None) -> None:
+        self.event = event
+        self.facts = EventFacts(event, through)
+        self.stages = self.facts.stages
+        self._index = {stage.pk: index for index, stage in enumerate(self.stages)}
+
+    def players(self) -> list[StandingRow]:
+        parts = self._by_holder((credit.player, (credit, tally)) for credit, tally in self._parts)
+        for player in self._reached:
+            parts.setdefault(player, [])
+        lots = Lot.objects.filter(stage__event=self.event).exclude(player=None)
+        holders = [player for player in self._players if player.pk in parts]
+        return self._ranked(holders, parts, self._reached, lots.values_list("stage", "player", "order"))
+
+    def teams(self) -> list[StandingRow]:
+        parts = self._by_holder((credit.team, (credit, tally)) for credit, tally in self._parts)
+        reached: dict[int, int] = defaultdict(int)
+        for player, team in self.facts.team_of.items():
+            reached[team] = max(reached[team], self._reached.get(player, 0))
+        lots = Lot.objects.filter(stage__event=self.event).exclude(team=None)
+        teams = sorted(self.event.teams.all(), key=lambda team: team.key)
+        return self._ranked(teams, parts, reached, lots.values_list("stage", "team", "order"))
+
+    def nominations(self) -> dict[Nomination, list[NomineeRow]]:
+        """Over all of a player's games, whether or not their points carried over."""
+        parts = self._by_holder((credit.player, (credit, tally)) for credit, tally in self._parts)
+        players = {player.pk: player for player in self._players if player.pk in parts}
+        tallies = {key: Tally.sum_of(tally for _, tally in parts[key]) for key in players}
+        return {
+            nomination: [
+                NomineeRow(place, players[key], value) for place, key, value in nominees(nomination, tallies)
+            ]
+            for nomination in Nomination
+        }
+
+    @cached_property
+    def _totals(self) -> dict[Credit, Tally]:
+        # A later stage of the same distance moves earlier Ci, so an earlier moment is scored from the games.
+        if self.facts.rules.ci_cap and not self.facts.is_whole:
+            return self.facts.scorer().tallies()
+        rows = StageTotal.objects.filter(stage__in=self._index).values_list(
+            "stage", "player", "team", "figures"
+        )
+        return {Credit(*row[:3]): Tally.from_json(row[3]) for row in rows}
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        adjustments = Adjustment.objects.filter(stage__in=self._index, withdrawn=False)
+        return list(self._totals.items()) + [
+            (Credit(stage, player, self.facts.team_of.get(player)), Tally.of_adjustment(Fraction(amount)))
+            for stage, player, amount in adjustments.values_list("stage", "player", "amount")
+        ]
+
+    @cached_property
+    def _reached(self) -> dict[int, int]:
+        """For each player on a roster, the index of the last such stage."""
+        if self.event.is_evening:
+            return {}
+        attendance = {credit: tally.games for credit, tally in self._totals.items()}
+        reached = {}
+        for stage, roster in rosters(self.facts.plans, attendance).items():
+            # One who takes over a place for the rest of the stage, and keeps the points, has reached it too.
+            heirs = [
+                change.substitute_id
+                for change in self.facts.substitutions
+                if change.stage_id == stage and change.last_round is None and not change.counts_for_replaced
+            ]
+            reached.update(dict.fromkeys([*roster, *heirs], self._index[stage]))
+        return reached
+
+    @cached_property
+    def _players(self) -> list[Player]:
+        keys = {credit.player for credit, _ in self._parts if credit.player} | self._reached.keys()
+        return sorted(Player.objects.in_bulk(keys).values(), key=lambda player: player.key)
+
+    @staticmethod
+    def _by_holder(parts: Iterable[tuple[int | None, _Part]]) -> dict[int, list[_Part]]:
+        grouped = defaultdict(list)
+        for holder, part in parts:
+            if holder is not None:
+                grouped[holder].append(part)
+        return grouped
+
+    def _ranked(
+        self,
+        holders: Iterable[Player | Team],
+        parts: dict[int, list[_Part]],
+        reached: dict[int, int],
+        lots: Iterable[tuple[int, int | None, int]],
+    ) -> list[StandingRow]:
+        by_key = {holder.pk: holder for holder in holders}
+        orders = {(stage, holder): order for stage, holder, order in lots}
+        spans = [counted_stages(self.facts.plans, index) for index in range(len(self.stages))]
+        contenders = []
+        for key in by_key:
+            index = len(self.stages) - 1 if self.event.is_evening else reached.get(key, 0)
+            tally = Tally.sum_of(
+                part for credit, part in parts[key] if self._index[credit.stage] in spans[index]
+            )
+            contenders.append(Contender(key, tally, index, orders.get((self.stages[index].pk, key))))
+        return [
+            StandingRow(
+                place=standing.place,
+                holder=by_key[contender.id],
+                tally=contender.tally,
+                reached=self.stages[contender.reached],
+                counted=[self.stages[index] for index in spans[contender.reached]],
+                ties=[
+                    TieBreak(by_key[rival.id], rival.tally, step, ahead)
+                    for rival, step, ahead in standing.ties
+                ],
+                looks_tied=standing.looks_tied,
+            )
+            for standing in rank(contenders)
+            for contender in [standing.contender]
+        ]

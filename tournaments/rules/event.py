@@ -1,0 +1,112 @@
+"""Scoring across an event, where a seat's Ci depends on the player's other games."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from tournaments.rules.compensation import Compensation, distances, inferred_roster
+from tournaments.rules.presets import Rules
+from tournaments.rules.protocol import Play
+from tournaments.rules.scoring import ONE, ZERO, SeatScore, score_seat
+from tournaments.rules.tally import Tally
+
+
+@dataclass(frozen=True)
+class StagePlan:
+    id: int
+    weight: Fraction = ONE
+    #: Whether points from earlier stages carry into this one.
+    carries_over: bool = True
+    #: As declared. If empty, the games show who belongs.
+    roster: frozenset[int] = frozenset()
+
+
+class Credit(NamedTuple):
+    """To whom a seat's points go. A guest has no player, but may have a team."""
+
+    stage: int
+    player: int | None
+    team: int | None = None
+
+
+class Appearance(NamedTuple):
+    credit: Credit
+    play: Play
+
+
+def rosters(stages: Sequence[StagePlan], attendance: Mapping[Credit, int]) -> dict[int, frozenset[int]]:
+    """Each stage's roster, given how many games each credit has."""
+    games: dict[int, Counter[int]] = defaultdict(Counter)
+    for credit, count in attendance.items():
+        if credit.player is not None:
+            games[credit.stage][credit.player] += count
+    return {stage.id: stage.roster or inferred_roster(games[stage.id]) for stage in stages}
+
+
+class Scorer:
+    """Scores any seat of an event.
+
+    `appearances` must hold every game of the players to be scored. When it leaves others out, `attendance`
+    must count everyone's games, because distances and the start of Ci depend on the whole field.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        stages: Sequence[StagePlan],
+        appearances: Iterable[Appearance],
+        attendance: Mapping[Credit, int] | None = None,
+    ) -> None:
+        self.rules = rules
+        self._appearances = list(appearances)
+        self._weights = {stage.id: stage.weight for stage in stages}
+        if attendance is None:
+            attendance = Counter(appearance.credit for appearance in self._appearances)
+        sizes = [len(roster) for roster in rosters(stages, attendance).values()]
+        #: Each stage's distance.
+        self.distance = dict(zip(self._weights, distances(sizes, restarts=rules.ci_restarts), strict=True))
+
+        self._games: Counter[tuple[int, str, int]] = Counter()
+        for credit, count in attendance.items():
+            if holder := self._holder(credit):
+                self._games[holder] += count
+        #: The distances in which Ci is paid.
+        self.started = {holder[0] for holder, games in self._games.items() if games >= rules.ci_min_games}
+        self._deaths = Counter(
+            self._holder(credit) for credit, play in self._appearances if play.red_first_killed
+        )
+
+    def _holder(self, credit: Credit) -> tuple[int, str, int] | None:
+        """Whose deaths and games make the rate. In a team event, a player with no team stands alone."""
+        if self.rules.ci_per_team and credit.team is not None:
+            return self.distance[credit.stage], "team", credit.team
+        return None if credit.player is None else (self.distance[credit.stage], "player", credit.player)
+
+    def compensation(self, appearance: Appearance) -> Compensation | None:
+        """The working behind the seat's Ci, if it is a death that Ci looks at."""
+        if not (appearance.play.red_first_killed and self.rules.ci_cap):
+            return None
+        if (holder := self._holder(appearance.credit)) is None:
+            return None
+        return Compensation(self.rules, self._games[holder], self._deaths[holder], holder[0] in self.started)
+
+    def score(self, appearance: Appearance) -> SeatScore:
+        compensation = self.compensation(appearance)
+        ci = compensation.paid_for(appearance.play) if compensation else ZERO
+        return score_seat(appearance.play, self.rules, ci, self._weights[appearance.credit.stage])
+
+    def tallies(self) -> dict[Credit, Tally]:
+        seats: dict[Credit, list[Tally]] = defaultdict(list)
+        # Most seats repeat a few plays, and only Ci makes equal plays differ.
+        scored: dict[object, Tally] = {}
+        for appearance in self._appearances:
+            credit, play = appearance
+            if credit.player is None and credit.team is None:
+                continue
+            key = appearance if play.first_killed else (credit.stage, play)
+            if key not in scored:
+                scored[key] = Tally.of_seat(play, self.score(appearance))
+            seats[credit].append(scored[key])
+        return {credit: Tally.sum_of(tallies) for credit, tallies in seats.items()}

@@ -1,0 +1,102 @@
+"""A seat's score as lines that a player can check. Every amount is read from the score itself."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from clubsite.club.rules.messages import Message
+from tournaments.rules.compensation import Compensation, Verdict
+from tournaments.rules.presets import Rules
+from tournaments.rules.protocol import Play
+from tournaments.rules.scoring import ZERO, SeatScore
+
+
+class Line(NamedTuple):
+    """The amounts of the lines that are not struck add up to the score before its weight."""
+
+    part: str
+    label: Message
+    amount: Fraction
+    why: Message | None = None
+    struck: bool = False
+
+
+def explain(play: Play, score: SeatScore, rules: Rules, compensation: Compensation | None) -> list[Line]:
+    lines = [Line("win", Message("Win"), score.win)] if play.won else []
+    if compensation:
+        lines.append(Line("ci", Message("Compensation (Ci)"), score.ci, _why_ci(play, compensation)))
+    if rules.auto_bonus:
+        lines.append(Line("auto_bonus", Message("Automatic bonus"), score.auto_bonus, _why_auto(play, score)))
+    return [*lines, *_extras(play, score)]
+
+
+def _extras(play: Play, score: SeatScore) -> Iterator[Line]:
+    only_larger = Message("Only the larger of the best move and the judge's bonus counts.")
+    if score.struck_best_move:
+        yield Line("best_move", Message("Best move"), score.struck_best_move, only_larger, struck=True)
+    elif play.first_killed:
+        yield Line("best_move", Message("Best move"), score.best_move, _why_best_move(play))
+    if score.struck_bonus:
+        yield Line("bonus", Message("Judge's bonus"), score.struck_bonus, only_larger, struck=True)
+    elif score.bonus:
+        yield Line("bonus", Message("Judge's bonus"), score.bonus)
+    if score.judge_penalty:
+        yield Line("penalty", Message("Judge's penalty"), -score.judge_penalty)
+    if play.forfeit or play.removed:
+        label = Message("Forfeit") if play.forfeit else Message("Removal")
+        yield Line("conduct", label, -score.conduct_penalty)
+
+
+def _why_best_move(play: Play) -> Message:
+    if not play.role.is_red:
+        return Message("A best move pays only a red player.")
+    if play.best_move_void:
+        return Message("Void: two or more left by the first day's vote.")
+    return Message("Blacks named: %(blacks)s of 3.", blacks=play.named_blacks)
+
+
+def _why_auto(play: Play, score: SeatScore) -> Message | None:
+    if score.auto_bonus != ZERO:
+        return None
+    return (
+        Message("Withheld by the judge.") if play.auto_bonus is False else Message("Not paid with a penalty.")
+    )
+
+
+def rate_working(compensation: Compensation) -> Message:
+    rules, b = compensation.rules, compensation.b
+    exact = rules.ci_cap * min(compensation.deaths, b) / b
+    return Message(
+        "Killed first as red: i = %(deaths)s; games: %(games)s, so B = %(b)s. "
+        "Ci = %(counted)s × %(cap)s / %(b)s %(sign)s %(rate)s.",
+        deaths=compensation.deaths,
+        games=compensation.games,
+        b=b,
+        counted=min(compensation.deaths, b),
+        cap=rules.ci_cap,
+        sign="=" if exact == compensation.rate and (exact * 10**4).denominator == 1 else "≈",
+        rate=compensation.rate,
+    )
+
+
+def _why_ci(play: Play, compensation: Compensation) -> Message:
+    rules, working = compensation.rules, rate_working(compensation)
+    match compensation.verdict(play):
+        case Verdict.SHORT_DISTANCE:
+            return Message(
+                "No Ci until somebody has finished game %(games)s of this distance.", games=rules.ci_min_games
+            )
+        case Verdict.DRAW:
+            return Message("A draw pays no Ci.")
+        case Verdict.NO_BLACK_NAMED if play.best_move_void:
+            return Message("No Ci, because the best move is void.")
+        case Verdict.NO_BLACK_NAMED:
+            return Message("No Ci, because the best move named no black.")
+        case Verdict.WIN if not rules.ci_win_share:
+            return Message("No Ci, because red won.")
+        case Verdict.WIN:
+            return Message(
+                "%(working)s Red won, so it pays × %(share)s.", working=working, share=rules.ci_win_share
+            )
+        case Verdict.LOSS:
+            return working

@@ -1,0 +1,93 @@
+"""Sums of seats' scores: what a row of the standings holds."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from tournaments.rules.protocol import Play, Role
+from tournaments.rules.scoring import ZERO, SeatScore
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Points are weighted, and `penalty` is positive."""
+
+    games: int = 0
+    wins: int = 0
+    wins_don: int = 0
+    wins_sheriff: int = 0
+    first_killed: int = 0
+    win_points: Fraction = ZERO
+    ci: Fraction = ZERO
+    auto_bonus: Fraction = ZERO
+    bonus: Fraction = ZERO
+    best_move: Fraction = ZERO
+    penalty: Fraction = ZERO
+
+    # For the nominations.
+    games_civilian: int = 0
+    games_sheriff: int = 0
+    games_mafia: int = 0
+    games_don: int = 0
+    extras_civilian: Fraction = ZERO
+    extras_sheriff: Fraction = ZERO
+    extras_mafia: Fraction = ZERO
+    extras_don: Fraction = ZERO
+
+    @cached_property
+    def extra_total(self) -> Fraction:
+        return self.bonus + self.best_move - self.penalty
+
+    @cached_property
+    def total(self) -> Fraction:
+        return self.win_points + self.ci + self.auto_bonus + self.extra_total
+
+    @classmethod
+    def of_seat(cls, play: Play, score: SeatScore) -> "Tally":
+        weight = score.weight
+        by_role: dict[str, Any] = {f"games_{play.role}": 1, f"extras_{play.role}": score.extras * weight}
+        return cls(
+            games=1,
+            wins=int(play.won),
+            wins_don=int(play.won and play.role == Role.DON),
+            wins_sheriff=int(play.won and play.role == Role.SHERIFF),
+            first_killed=int(play.first_killed),
+            win_points=score.win * weight,
+            ci=score.ci * weight,
+            auto_bonus=score.auto_bonus * weight,
+            bonus=score.bonus * weight,
+            best_move=score.best_move * weight,
+            penalty=score.penalty * weight,
+            **by_role,
+        )
+
+    @classmethod
+    def of_adjustment(cls, amount: Fraction) -> "Tally":
+        return cls(bonus=amount) if amount > 0 else cls(penalty=-amount)
+
+    @classmethod
+    def sum_of(cls, tallies: Iterable["Tally"]) -> "Tally":
+        sums: dict[str, Any] = defaultdict(int)
+        for tally in tallies:
+            for name, value in tally._figures:
+                sums[name] += value
+        return cls(**sums)
+
+    @cached_property
+    def _figures(self) -> list[tuple[str, int | Fraction]]:
+        return [(name, value) for name in _NAMES if (value := getattr(self, name))]
+
+    def as_json(self) -> dict[str, int | str]:
+        """The figures that are not zero; fractions as text such as `4/15`, which loses nothing."""
+        return {name: str(value) if isinstance(value, Fraction) else value for name, value in self._figures}
+
+    @classmethod
+    def from_json(cls, figures: Mapping[str, int | str]) -> "Tally":
+        values: dict[str, Any] = {k: Fraction(v) if isinstance(v, str) else v for k, v in figures.items()}
+        return cls(**values)
+
+
+_NAMES = tuple(field.name for field in fields(Tally))
