@@ -1,0 +1,175 @@
+"""The sheet as a club game: who the players are, the date, and the guards against retries and conflicts."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from clubsite.club.access import Viewer
+from clubsite.club.forms import DayInput, new_token
+from clubsite.club.models import Player
+from clubsite.club.rules.messages import Refusal
+from clubsite.club.rules.names import name_key, similar_names
+from clubsite.club.wording import say
+from clubsite.club.writing import writing
+from preferans.games import replace_sheet
+from preferans.history import Difference, differences
+from preferans.models import Pulya
+from preferans.models.pulya import SEAT_NUMBERS, validate_open_season
+from preferans.sheet_form import SheetForm
+
+
+class _Clash(Exception):
+    """Undoes a write that would have replaced something its author has not seen."""
+
+
+class GameForm(SheetForm):
+    token = forms.RegexField(r"^[0-9a-zA-Z]{1,64}\Z", widget=forms.HiddenInput, initial=new_token)
+    version = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["played_on"] = forms.DateField(
+            label=capfirst(pgettext("pulya", "date")), widget=DayInput, validators=[validate_open_season]
+        )
+        for number in SEAT_NUMBERS:
+            self.fields[f"name_{number}"].widget.attrs["list"] = "nicknames"
+            guest = forms.BooleanField(label=pgettext("preferans", "guest"), required=False)
+            self._add(f"guest_{number}", guest, number)
+        #: Where the stored game (`before`) and this form (`after`) disagree, if that stopped the save.
+        self.clashes: list[Difference] = []
+        #: The nicknames that saving adds to the club.
+        self.newcomers: list[str] = []
+
+    @staticmethod
+    def initial_for(pulya: Pulya) -> dict[str, Any]:
+        """What the form for correcting this game starts with."""
+        # The version is read first: should a save slip in between, it shows as a conflict.
+        version = pulya.stored_version()
+        pulya.refresh_from_db()
+        seats = list(pulya.seats.select_related("player"))
+        initial = {
+            "version": version,
+            "convention": pulya.convention,
+            "players": max([2, *(seat.number for seat in seats)]),
+            "played_on": pulya.played_on,
+            "price": pulya.price,
+        }
+        for seat in seats:
+            initial |= {
+                f"name_{seat.number}": seat.player.name if seat.player else seat.guest_name,
+                f"guest_{seat.number}": seat.player is None,
+                f"pool_{seat.number}": seat.pool or None,
+                f"mountain_{seat.number}": seat.mountain or None,
+            }
+            for other, whists in enumerate(seat.whists, 1):
+                initial[f"whists_{seat.number}_on_{other}"] = whists or None
+        return initial
+
+    @cached_property
+    def nicknames(self) -> list[str]:
+        return list(Player.objects.values_list("name", flat=True))
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        if "token" in self.errors:
+            self.data = dict(self.data.items()) | {"token": new_token()}
+        seated = set()
+        for number in self.numbers:
+            field = f"name_{number}"
+            if field in self.errors or self.cleaned_data[f"guest_{number}"]:
+                continue
+            if not name_key(typed := self.cleaned_data[field]):
+                self.add_error(field, _("Enter a nickname, or mark this seat as a guest's."))
+            elif (name := self._nickname_meant(number, typed)) is None:
+                self.add_error(field, _("The club has no “%(name)s”. Whom did you mean?") % {"name": typed})
+            elif name_key(name) in seated:
+                self.add_error(field, _("“%(name)s” is at the table twice.") % {"name": name})
+            else:
+                seated.add(name_key(name))
+                self.cleaned_data[field] = name
+        return self.cleaned_data
+
+    def _nickname_meant(self, number: int, typed: str) -> str | None:
+        """The nickname to seat, or None until the judge has chosen among its lookalikes."""
+        if Player.named(typed):
+            return typed
+        if not (similar := similar_names(typed, self.nicknames)):
+            self.newcomers.append(typed)
+            return typed
+        # An answer names the spelling that it is about, so it lapses when the nickname is retyped.
+        answers = {f"{name_key(typed)}={name}": name for name in (*similar, typed)}
+        labels = [*similar, _("“%(name)s” is a new player") % {"name": typed}]
+        self.fields[f"meant_{number}"] = forms.ChoiceField(
+            choices=list(zip(answers, labels, strict=True)), widget=forms.RadioSelect, required=False
+        )
+        meant = answers.get(self.data.get(f"meant_{number}", ""))
+        if meant == typed:
+            self.newcomers.append(typed)
+        return meant
+
+    def save(self, viewer: Viewer, correcting: Pulya | None = None) -> Pulya | None:
+        """Validate and save under the club's lock. If not saved, the form says why and keeps its input."""
+        try:
+            with writing(viewer.account):
+                if not self.is_valid():
+                    return None
+                return self._correct(correcting.pk, viewer) if correcting else self._create(viewer)
+        except Refusal as refusal:
+            self.add_error(None, say(refusal))
+        except _Clash as clash:
+            self.add_error(None, str(clash))
+        return None
+
+    def _create(self, viewer: Viewer) -> Pulya:
+        token = self.cleaned_data["token"]
+        if (pulya := Pulya.objects.filter(token=token).first()) is None:
+            return self._write(Pulya(token=token))
+        # A retry changes nothing. Anything else is a form reopened with the browser's Back button.
+        self._write_unless_different(
+            pulya,
+            viewer,
+            _(
+                "This form has already saved a pulya, with other entries. Save again to add yours as a new "
+                "game, or open the saved one from the list and correct it."
+            ),
+            token=new_token(),
+        )
+        return pulya
+
+    def _correct(self, key: int, viewer: Viewer) -> Pulya:
+        if (pulya := Pulya.objects.filter(pk=key).first()) is None:
+            raise _Clash(_("This pulya was deleted while you were editing it."))
+        if (version := pulya.stored_version()) == self.cleaned_data["version"]:
+            return self._write(pulya)
+        self._write_unless_different(
+            pulya,
+            viewer,
+            _("Somebody saved this pulya while you were editing it. Save again to replace their version."),
+            version=version,
+        )
+        return pulya
+
+    def _write_unless_different(self, pulya: Pulya, viewer: Viewer, warning: str, **next_time: str) -> None:
+        before = Pulya.snapshots([pulya.pk])[pulya.pk]
+        self._write(pulya)
+        self.clashes = differences(before, Pulya.snapshots([pulya.pk])[pulya.pk], viewer)
+        if self.clashes:
+            self.data = dict(self.data.items()) | next_time
+            raise _Clash(warning)
+
+    def _write(self, pulya: Pulya) -> Pulya:
+        typed = self.cleaned_data
+        if pulya.convention != typed["convention"]:
+            # House options were agreed for the other convention.
+            pulya.convention, pulya.options = typed["convention"], {}
+        pulya.played_on, pulya.price = typed["played_on"], typed["price"]
+        pulya.save()
+        seats = [(typed[f"name_{number}"], typed[f"guest_{number}"]) for number in self.numbers]
+        players = Player.for_names(name for name, guest in seats if not guest)
+        replace_sheet(pulya, [name if guest else players[name] for name, guest in seats], self.sheet())
+        return pulya

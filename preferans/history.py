@@ -1,0 +1,120 @@
+"""A pulya's history, and any two of its versions, put into words."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.utils.formats import date_format
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from clubsite.club.access import Viewer
+from clubsite.club.models import Account, Change, Player, Snapshot
+from clubsite.club.wording import localised
+from preferans.models import Pulya
+from preferans.models.pulya import SEAT_NUMBERS, guest_label
+
+_NOTHING = "—"
+
+
+@dataclass(frozen=True)
+class Difference:
+    label: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class HistoryEntry:
+    at: datetime
+    by: str
+    action: str
+    differences: list[Difference]
+
+
+def history_of(pulya: Pulya, viewer: Viewer) -> list[HistoryEntry]:
+    """Who changed what, the latest first. Changes of the price show only to staff."""
+    changes = list(Change.of(pulya))
+    names = _names_in(version for change in changes for version in (change.before, change.after) if version)
+    entries = []
+    for change in changes:
+        before, after = change.before, change.after
+        found = list(_differences(before, after, names, viewer)) if before and after else []
+        if not before or not after:
+            action = pgettext("pulya", "Recorded") if after else pgettext("pulya", "Deleted")
+        elif before["annulled"] != after["annulled"]:
+            action = pgettext("pulya", "Annulled") if after["annulled"] else pgettext("pulya", "Restored")
+        elif found:
+            action = pgettext("pulya", "Corrected")
+        else:
+            continue
+        entries.append(HistoryEntry(change.at, _author(change.by, viewer), action, found))
+    return entries
+
+
+def differences(before: Snapshot, after: Snapshot, viewer: Viewer) -> list[Difference]:
+    return list(_differences(before, after, _names_in([before, after]), viewer))
+
+
+def _author(account: Account | None, viewer: Viewer) -> str:
+    if account is None:
+        return ""
+    # A login is half of a credential, so the public gets the nickname or the role.
+    return str(account) if viewer.is_judge or account.player else account.get_role_display()
+
+
+def _names_in(versions: Iterable[Snapshot]) -> dict[int, str]:
+    keys = {seat["player_id"] for version in versions for seat in version["seats"] if "player_id" in seat}
+    return dict(Player.objects.filter(pk__in=keys).values_list("pk", "name"))
+
+
+def _differences(
+    before: Snapshot, after: Snapshot, names: Mapping[int, str], viewer: Viewer
+) -> Iterator[Difference]:
+    old, new = (dict(_terms(version, viewer)) for version in (before, after))
+    yield from (Difference(label, old[label], new[label]) for label in old if old[label] != new[label])
+
+    was, now = ({seat["number"]: seat for seat in version["seats"]} for version in (before, after))
+    called = {number: _seat_name(seat, names) for number, seat in (was | now).items()}
+    for number in sorted(called):
+        old_seat, new_seat = was.get(number, {}), now.get(number, {})
+        old_name, new_name = _seat_name(old_seat, names), _seat_name(new_seat, names)
+        label = _("Player at seat %(number)s") % {"number": number}
+        if old_name != new_name or old_seat.get("player_id") != new_seat.get("player_id"):
+            yield Difference(label, old_name, new_name)
+        elif old_seat.get("guest") != new_seat.get("guest"):
+            yield Difference(label, old_name, _("a guest of another name"))
+        for column, label in _figures(number, called):
+            old_figure, new_figure = old_seat.get(column, "0"), new_seat.get(column, "0")
+            if old_figure != new_figure:
+                yield Difference(label, localised(old_figure), localised(new_figure))
+
+
+def _terms(version: Snapshot, viewer: Viewer) -> Iterator[tuple[str, str]]:
+    day = date.fromisoformat(version["played_on"])
+    yield capfirst(pgettext("pulya", "date")), date_format(day, "SHORT_DATE_FORMAT")
+    yield capfirst(_("convention")), str(Pulya.ConventionName(version["convention"]).label)
+    yield capfirst(_("pool target")), str(version.get("target", _NOTHING))
+    options = version.get("options")
+    yield capfirst(_("house options")), json.dumps(options, sort_keys=True) if options else _NOTHING
+    if viewer.is_judge:
+        yield capfirst(_("price of a whist")), localised(version.get("price", _NOTHING))
+
+
+def _figures(number: int, called: Mapping[int, str]) -> Iterator[tuple[str, str]]:
+    name = called[number]
+    yield "pool", _("%(name)s, pool") % {"name": name}
+    yield "mountain", _("%(name)s, mountain") % {"name": name}
+    for other in SEAT_NUMBERS:
+        values = {"name": name, "other": called.get(other, other)}
+        yield f"whists_on_{other}", _("%(name)s, whists on %(other)s") % values
+
+
+def _seat_name(seat: Snapshot, names: Mapping[int, str]) -> str:
+    if not seat:
+        return _NOTHING
+    if "player_id" in seat:
+        return names.get(seat["player_id"]) or _("A player no longer in the club")
+    return guest_label(seat["number"])

@@ -1,0 +1,238 @@
+"""The facts of a club game: its terms, who sat where, and what the paper sheet says."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any, Self
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.access import Viewer
+from clubsite.club.forms import new_token
+from clubsite.club.models import Fact, Player, Season, Snapshot
+from clubsite.club.models.fact import as_json, batches
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
+from clubsite.club.wording import say
+from preferans.rules.conventions import Convention, read_convention
+from preferans.rules.settlement import Settlement, settle
+from preferans.rules.sheet import MOST_PLAYERS, PLAYER_COUNTS, Sheet
+
+#: The size of every figure on a stored sheet.
+DIGITS, PLACES = 8, 2
+SEAT_NUMBERS = range(1, MOST_PLAYERS + 1)
+WHIST_COLUMNS = tuple(f"whists_on_{number}" for number in SEAT_NUMBERS)
+
+
+def check_season_is_open(day: date, seasons: Iterable[Season]) -> None:
+    for season in seasons:
+        if season.closed and season.covers(day):
+            raise Refusal(
+                Message("The season “%(name)s” is closed: its pulyas cannot be changed.", name=season.name)
+            )
+
+
+def validate_open_season(day: date) -> None:
+    try:
+        check_season_is_open(day, Season.objects.all())
+    except Refusal as refusal:
+        raise ValidationError(say(refusal)) from None
+
+
+class Pulya(Fact):
+    """One game at one table."""
+
+    class ConventionName(models.TextChoices):
+        SOCHI = "sochi", _("Sochi")
+        LENINGRAD = "leningrad", _("Leningrad")
+        ROSTOV = "rostov", _("Rostov")
+
+    played_on = models.DateField(pgettext_lazy("pulya", "date"), db_index=True)
+    convention = models.CharField(
+        _("convention"), max_length=16, choices=ConventionName, default=ConventionName.SOCHI
+    )
+    options = models.JSONField(
+        _("house options"),
+        default=dict,
+        blank=True,
+        null=True,
+        help_text=_("As in a pulya file. They do not change how a sheet is settled."),
+    )
+    target = models.PositiveSmallIntegerField(
+        _("pool target"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    price = models.DecimalField(
+        _("price of a whist"),
+        max_digits=DIGITS,
+        decimal_places=PLACES,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+    )
+    annulled = models.BooleanField(pgettext_lazy("pulya", "annulled"), default=False)
+    #: Names the filling-in of the form that made this game.
+    token = models.CharField(max_length=64, unique=True, default=new_token, editable=False)
+
+    unrecorded = frozenset({"token"})
+
+    class Meta(Fact.Meta):
+        verbose_name = _("pulya")
+        verbose_name_plural = _("pulyas")
+        ordering = ["-played_on", "-id"]
+        constraints = [models.CheckConstraint(condition=models.Q(price__gte=0), name="pulya_price_from_zero")]
+
+    def __str__(self) -> str:
+        return f"{self.get_convention_display()}, {date_format(self.played_on, 'SHORT_DATE_FORMAT')}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("preferans:pulya", args=[self.pk])
+
+    @classmethod
+    def visible_to(cls, viewer: Viewer) -> models.QuerySet["Pulya"]:
+        """The one gate for readers. An incomplete game shows only to staff; an annulled one stays in view."""
+        if viewer.is_judge:
+            return cls.objects.all()
+        settled = Seat.objects.filter(pulya=models.OuterRef("pk"), balance__isnull=False)
+        return cls.objects.filter(models.Exists(settled) | models.Q(annulled=True))
+
+    def price_for(self, viewer: Viewer) -> Decimal | None:
+        """The one gate for money: the public sees whists alone."""
+        return self.price if viewer.is_judge else None
+
+    def rules(self) -> Convention:
+        return read_convention(self.convention, self.options)
+
+    def settlement(self) -> Settlement | None:
+        """Derived from the stored facts; None while seats are missing."""
+        rules, sheet = self.rules(), sheet_of(self.seats.all())
+        return settle(sheet, rules) if sheet else None
+
+    def clean(self) -> None:
+        try:
+            if self.convention in self.ConventionName.values:
+                self.rules()
+        except Refusal as refusal:
+            raise ValidationError({"options": say(refusal)}) from None
+
+    @classmethod
+    def snapshots(cls, keys: Collection[int]) -> dict[int, Snapshot]:
+        snapshots = {key: {**facts, "seats": []} for key, facts in super().snapshots(keys).items()}
+        for batch in batches(snapshots):
+            for seat in Seat.objects.filter(pulya__in=batch):
+                snapshots[seat.pulya_id]["seats"].append(seat._as_recorded())
+        return snapshots
+
+
+def _figure(label: Any, *, signed: bool = False) -> "models.DecimalField[Decimal | int, Decimal]":
+    validators = [] if signed else [MinValueValidator(0)]
+    return models.DecimalField(
+        label, max_digits=DIGITS, decimal_places=PLACES, default=0, validators=validators
+    )
+
+
+class Seat(Fact):
+    """A club player or a guest, with their sector of the paper sheet.
+
+    That no number or player repeats is checked once the write is whole. A unique index would refuse a swap
+    halfway through, and SQLite cannot defer one.
+    """
+
+    pulya = models.ForeignKey(Pulya, models.CASCADE, verbose_name=_("pulya"), related_name="seats")
+    number = models.PositiveSmallIntegerField(
+        _("seat, clockwise"), validators=[MinValueValidator(1), MaxValueValidator(MOST_PLAYERS)]
+    )
+    player = models.ForeignKey(
+        Player, models.PROTECT, verbose_name=_("player"), null=True, blank=True, related_name="pulya_seats"
+    )
+    guest_name = models.CharField(_("guest's name"), max_length=NAME_LENGTH, blank=True)
+    guest_key = models.TextField(blank=True, editable=False)
+    pool = _figure(_("pool"))
+    mountain = _figure(_("mountain"), signed=True)
+    whists_on_1 = _figure(_("whists on seat 1"))
+    whists_on_2 = _figure(_("whists on seat 2"))
+    whists_on_3 = _figure(_("whists on seat 3"))
+    whists_on_4 = _figure(_("whists on seat 4"))
+
+    part_of = "pulya"
+    completed_from = frozenset({"guest_name"})
+    completed = frozenset({"guest_key"})
+
+    class Meta(Fact.Meta):
+        verbose_name = _("seat in a pulya")
+        verbose_name_plural = _("seats in pulyas")
+        ordering = ["pulya_id", "number"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(number__range=(1, MOST_PLAYERS)), name="pulya_seat_at_the_table"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(*((f"{column}__gte", 0) for column in ("pool", *WHIST_COLUMNS))),
+                name="pulya_seat_figures_from_zero",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.player.name if self.player else self.guest_name or guest_label(self.number)
+
+    @property
+    def whists(self) -> list[Decimal]:
+        """What this seat wrote on each of the four."""
+        return [getattr(self, column) for column in WHIST_COLUMNS]
+
+    @classmethod
+    def complete(cls, rows: list[Self]) -> None:
+        for row in rows:
+            row.guest_name = tidy_name(row.guest_name)
+            row.guest_key = name_key(row.guest_name)
+
+    def clean(self) -> None:
+        if self.player_id and self.guest_name:
+            raise ValidationError({"guest_name": gettext("A seat holds a club player or a guest, not both.")})
+
+    def _as_recorded(self) -> Snapshot:
+        # History keeps no names: a digest is enough to show that a guest's name changed.
+        guest = self.guest_name and hashlib.sha256(self.guest_name.encode()).hexdigest()[:8]
+        columns = ("number", "player_id", "pool", "mountain", *WHIST_COLUMNS)
+        return as_json({"guest": guest, **{column: getattr(self, column) for column in columns}})
+
+
+def guest_label(number: int) -> str:
+    return gettext("Guest at seat %(number)s") % {"number": number}
+
+
+def sheet_of(seats: Iterable[Seat]) -> Sheet | None:
+    """The seats' sheet, or None while a seat is missing. Refuses seats that no table could have."""
+    ordered = sorted(seats, key=lambda seat: seat.number)
+    _check_possible(ordered)
+    count = len(ordered)
+    if count not in PLAYER_COUNTS or ordered[-1].number != count:
+        return None
+    if any(any(seat.whists[count:]) for seat in ordered):
+        return None
+    return Sheet.of(
+        (seat.pool for seat in ordered),
+        (seat.mountain for seat in ordered),
+        (seat.whists[:count] for seat in ordered),
+    )
+
+
+def _check_possible(seats: Sequence[Seat]) -> None:
+    for index, seat in enumerate(seats):
+        for earlier in seats[:index]:
+            if seat.number == earlier.number:
+                raise Refusal(Message("Two players are both at seat %(number)s.", number=seat.number))
+            if seat.player_id and seat.player_id == earlier.player_id:
+                raise Refusal(Message("“%(name)s” is at the table twice.", name=seat.name))
+        if seat.whists[seat.number - 1]:
+            raise Refusal(Message("Players cannot write whists on themselves."))

@@ -1,0 +1,37 @@
+// Comforts for the sheet form, which also works without them: names in the labels, and a minus key.
+
+const form = document.getElementById("sheet");
+
+function showNames() {
+  for (const input of form.querySelectorAll("[data-seat-name]")) {
+    for (const label of form.querySelectorAll(`[data-name-of="${input.dataset.seatName}"]`)) {
+      label.textContent = input.value.trim() || input.placeholder;
+    }
+  }
+}
+form.addEventListener("input", showNames);
+// The browser puts typed values back after Back or a reload.
+window.addEventListener("pageshow", showNames);
+
+for (const button of form.querySelectorAll("[data-flips]")) {
+  const input = document.getElementById(button.dataset.flips);
+  input.inputMode = "decimal";
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    const typed = input.value.trim();
+    input.value = /^[-−–—]/.test(typed) ? typed.slice(1) : `−${typed.replace(/^\+/, "")}`;
+    input.focus();
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+}
+
+// Enter moves on to the next cell, so that a half-copied sheet is not saved by a stray key.
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || event.target.type !== "text") return;
+  const cells = [...form.querySelectorAll('input[type="text"]')].filter((input) => input.offsetParent);
+  const next = cells[cells.indexOf(event.target) + 1];
+  if (next) {
+    event.preventDefault();
+    next.focus();
+  }
+});
