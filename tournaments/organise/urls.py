@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tournaments.organise import events
+
+urlpatterns = [
+    path("events/new/", events.new, name="event_new"),
+    path("tournaments/<str:slug>/manage/", events.manage, name="manage"),
+]
