@@ -15,6 +15,17 @@ def data_dir() -> Path:
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("clubsite", appauthor=False)
 
 
+def switch_to_demo() -> None:
+    """Point this process at the demo's own folder. Must come before the settings are read."""
+    os.environ["CLUBSITE_DATA_DIR"] = os.environ["CLUBSITE_DEMO_DIR"] = str(data_dir() / "demo")
+    os.environ.pop("DATABASE_URL", None)
+
+
+def is_demo(database_name: object) -> bool:
+    folder = os.environ.get("CLUBSITE_DEMO_DIR")
+    return folder is not None and Path(str(database_name)).parent == Path(folder).resolve()
+
+
 @cache
 def secret_key(folder: Path) -> str:
     """The key kept in the data folder, made on first use."""

@@ -1,0 +1,27 @@
+# Needs only Python 3.11+ and make. Options go in ARGS: make run ARGS="--lan --port 8080"
+PYTHON ?= python3
+UV := .tools/bin/uv
+RUN := $(UV) run --locked
+
+.PHONY: run demo test lint
+
+run: $(UV)
+	$(RUN) --no-dev clubsite serve $(ARGS)
+
+demo: $(UV)
+	$(RUN) --no-dev clubsite serve --demo $(ARGS)
+
+test: $(UV)
+	$(RUN) pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+	$(RUN) python -m django check --settings tests.settings --fail-level WARNING
+	$(RUN) python -m django makemigrations --settings tests.settings --check --dry-run
+	$(RUN) python .ci/translations.py
+
+$(UV):
+	$(PYTHON) .ci/get_uv.py

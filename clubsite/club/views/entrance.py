@@ -1,0 +1,63 @@
+"""The health check, the first start and signing in."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth_views
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from clubsite.club import first_start
+from clubsite.club.account_forms import LoginForm, OwnerForm
+from clubsite.club.club_forms import ClubForm
+from clubsite.club.models import Club
+from clubsite.club.writing import writing
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+@never_cache
+def set_up(request: HttpRequest, token: str) -> HttpResponse:
+    if not first_start.is_current(token, Club.load()):
+        return _spent_link(request)
+    if request.method != "POST":
+        club_form, owner_form = ClubForm(instance=Club.load(), initial={"name": ""}), OwnerForm()
+    else:
+        with writing() as write:
+            # Again under the lock: of two who send the form at once, one becomes the owner.
+            club = Club.load()
+            if not first_start.is_current(token, club):
+                return _spent_link(request)
+            club_form, owner_form = ClubForm(request.POST, instance=club), OwnerForm(request.POST)
+            if club_form.is_valid() and owner_form.is_valid():
+                write.by = owner_form.save()
+                club.setup_digest = ""
+                club_form.save()
+                login(request, write.by)
+                messages.success(request, _("The club is ready. Start an evening, or add your judges."))
+                return redirect("club:hub")
+    return render(request, "club/setup.html", {"club_form": club_form, "owner_form": owner_form})
+
+
+def _spent_link(request: HttpRequest) -> HttpResponse:
+    if first_start.has_owner():
+        messages.info(request, _("The club is already set up."))
+        return redirect("club:hub")
+    return render(request, "club/stale_link.html", status=404)
+
+
+class SignIn(auth_views.LoginView):
+    form_class = LoginForm
+    template_name = "club/login.html"
+    next_page = "club:hub"
+    redirect_authenticated_user = True
+    extra_context = {"has_owner": first_start.has_owner}
+
+    def get_redirect_url(self) -> str:
+        # The header's link leads back to the page it is on, which may be this one.
+        url = super().get_redirect_url()
+        return "" if url == self.request.path else url

@@ -1,0 +1,70 @@
+"""The web server: its socket, its limits, and the addresses at which it is found."""
+
+import errno
+import socket
+import sys
+from ipaddress import IPv4Address
+
+import ifaddr
+import waitress
+from django.core.wsgi import get_wsgi_application
+
+from clubsite.club.rules.messages import Message, Refusal
+
+EVERY_NETWORK = "0.0.0.0"
+#: Every watching phone keeps a connection open. Windows has no poll(), and its select() stops at 512.
+CONNECTIONS = 500 if sys.platform == "win32" else 1000
+LARGEST_BODY = 20 * 1024 * 1024
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise Refusal(Message("A port is a number from 0 to 65535, not %(port)s.", port=port))
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:  # TypeError is for a host name that cannot be encoded.
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            problem = Message(
+                "Port %(port)s is busy: the site may be running already. Stop it, or choose another --port.",
+                port=port,
+            )
+        else:
+            problem = Message("Cannot listen on %(host)s: %(cause)s", host=host, cause=error)
+        raise Refusal(problem) from None
+
+
+def local_url(host: str, port: int) -> str:
+    host = {EVERY_NETWORK: "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def network_urls(port: int) -> list[str]:
+    """Where others on this computer's networks find the site."""
+    addresses = (IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4)
+    return [f"http://{ip}:{port}" for ip in addresses if not ip.is_loopback and not ip.is_link_local]
+
+
+def serve(listener: socket.socket) -> None:
+    """Answer requests until interrupted."""
+    _allow_open_files(4 * CONNECTIONS)
+    waitress.create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=8,
+        connection_limit=CONNECTIONS,
+        asyncore_use_poll=True,
+        max_request_body_size=LARGEST_BODY,
+        # Behind an HTTPS proxy on this computer, forms fail the CSRF check unless the scheme gets through.
+        trusted_proxy="127.0.0.1",
+        trusted_proxy_headers={"x-forwarded-proto"},
+    ).run()
+
+
+def _allow_open_files(count: int) -> None:
+    """macOS starts a program with room for 256, and most Linuxes for 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(count, hard) if hard >= 0 else count, hard))
