@@ -13,6 +13,7 @@ from clubsite.club.admin_base import TYPED_NUMBERS, ReadOnlyAdmin, SiteAdmin
 from clubsite.club.forms import FactForm
 from clubsite.club.rules.messages import Refusal
 from clubsite.club.wording import say
+from preferans.game_form import OVERTAKEN
 from preferans.games import with_results
 from preferans.models import Balance, Pulya, Seat
 from preferans.models.pulya import sheet_of, validate_open_season
@@ -53,11 +54,7 @@ class PulyaAdminForm(FactForm[Pulya]):
         stored = self.instance.stored_version()
         if self.cleaned_data.get("version", "") != stored:
             self.data = dict(self.data.items()) | {"version": stored}
-            raise ValidationError(
-                gettext(
-                    "Somebody saved this pulya while you were editing it. Save again to replace their version."
-                )
-            )
+            raise ValidationError(OVERTAKEN)
         return super().clean()
 
 

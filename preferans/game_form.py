@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import gettext_lazy, pgettext
 
 from clubsite.club.access import Viewer
 from clubsite.club.forms import DayInput, new_token
@@ -21,6 +21,10 @@ from preferans.history import Difference, differences
 from preferans.models import Pulya
 from preferans.models.pulya import SEAT_NUMBERS, validate_open_season
 from preferans.sheet_form import SheetForm
+
+OVERTAKEN = gettext_lazy(
+    "Somebody saved this pulya while you were editing it. Save again to replace their version."
+)
 
 
 class _Clash(Exception):
@@ -146,12 +150,7 @@ class GameForm(SheetForm):
             raise _Clash(_("This pulya was deleted while you were editing it."))
         if (version := pulya.stored_version()) == self.cleaned_data["version"]:
             return self._write(pulya)
-        self._write_unless_different(
-            pulya,
-            viewer,
-            _("Somebody saved this pulya while you were editing it. Save again to replace their version."),
-            version=version,
-        )
+        self._write_unless_different(pulya, viewer, str(OVERTAKEN), version=version)
         return pulya
 
     def _write_unless_different(self, pulya: Pulya, viewer: Viewer, warning: str, **next_time: str) -> None:

@@ -4,8 +4,8 @@ from preferans.views import calculator, editing, reading
 
 app_name = "preferans"
 urlpatterns = [
-    path("", reading.index, name="index"),
-    path("calculator/", calculator.calculator, name="calculator"),
+    path("", calculator.calculator, name="calculator"),
+    path("games/", reading.index, name="index"),
     path("new/", editing.new_pulya, name="new"),
     path("<int:key>/", reading.pulya_page, name="pulya"),
     path("<int:key>/edit/", editing.correct_pulya, name="edit"),

@@ -1,4 +1,4 @@
-// Comforts for the sheet form, which also works without them: names in the labels, and a minus key.
+// Comforts for the sheet form, which also works without them.
 
 const form = document.getElementById("sheet");
 
@@ -24,6 +24,17 @@ for (const button of form.querySelectorAll("[data-flips]")) {
     input.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }
+
+// On a bad connection the figures below the form may be those of an earlier sheet: fade them until renewed.
+const outcome = document.querySelector(".pulya-outcome");
+form.addEventListener("input", () => outcome.classList.add("stale"));
+outcome.addEventListener("htmx:afterSwap", () => outcome.classList.remove("stale"));
+
+// Leaving the calculator for the judge's form must not lose what was typed, even if no answer came yet.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-takes-sheet]");
+  if (link) link.search = new URLSearchParams([...new FormData(form)].filter(([, typed]) => typed));
+});
 
 // Enter moves on to the next cell, so that a half-copied sheet is not saved by a stray key.
 form.addEventListener("keydown", (event) => {
