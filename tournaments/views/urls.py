@@ -1,3 +1,17 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tournaments.views import breakdown, events, rating, standings
+
+urlpatterns = [
+    path("tournaments/", events.index, name="index"),
+    path("tournaments/<str:slug>/", standings.players, name="standings"),
+    path("tournaments/<str:slug>/teams/", standings.teams, name="teams"),
+    path("tournaments/<str:slug>/games/", events.games, name="games"),
+    path("tournaments/<str:slug>/nominations/", standings.nominations, name="nominations"),
+    path("tournaments/<str:slug>/rules/", events.rules, name="rules"),
+    # Positional arguments reverse to the later of the two; a team's needs `team=`.
+    path("tournaments/<str:slug>/teams/<int:team>/", breakdown.of_team, name="breakdown"),
+    path("tournaments/<str:slug>/players/<slug:player>/", breakdown.of_player, name="breakdown"),
+    path("rating/", rating.table, name="rating"),
+    path("rating/<slug:player>/", rating.breakdown, name="rating_breakdown"),
+]

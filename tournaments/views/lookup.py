@@ -1,0 +1,72 @@
+"""What a page's address asks for: an event, a moment in it, a season, a page of a list."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.db import models
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from clubsite.club.access import Viewer, club_of
+from clubsite.club.live import SEEN
+from clubsite.club.models import Season
+from clubsite.club.rules.names import name_key
+from tournaments.models import Event, Game, SeasonOutcome, Stage
+
+LIST_SIZE = 20
+ALL_TIME = "all"
+
+
+def event_at(slug: str) -> Event:
+    # PostgreSQL refuses to look for a NUL.
+    if not slug.isprintable():
+        raise Http404
+    return get_object_or_404(Event, slug=slug)
+
+
+def stage_asked(request: HttpRequest, stages: list[Stage]) -> Stage | None:
+    """The stage after which the reader wants the results. None means as they are now."""
+    return next((stage for stage in stages[:-1] if str(stage.pk) == request.GET.get("through")), None)
+
+
+def rated_seasons() -> list[Season]:
+    """Those with something to show, the latest first."""
+    played = SeasonOutcome.objects.filter(season=models.OuterRef("pk"))
+    return list(Season.objects.filter(models.Exists(played) | models.Q(gold__isnull=False)))
+
+
+def current_season(request: HttpRequest, seasons: list[Season]) -> Season | None:
+    """Today's season, or the latest one while today's has no games."""
+    today = club_of(request).playing_day()
+    return next((season for season in seasons if season.covers(today)), seasons[0] if seasons else None)
+
+
+def season_asked(request: HttpRequest, seasons: list[Season]) -> Season | None:
+    """None means all time."""
+    asked = request.GET.get("season")
+    if not asked:
+        return current_season(request, seasons)
+    if asked == ALL_TIME:
+        return None
+    if not (asked.isascii() and asked.isdecimal() and len(asked) < 10):
+        raise Http404
+    return get_object_or_404(Season, pk=asked)
+
+
+def search_key(request: HttpRequest) -> str:
+    return name_key(request.GET.get("q", "")[:100])
+
+
+def listed_games(viewer: Viewer) -> models.QuerySet[Game]:
+    """The latest first, ready for `tournaments/parts/game_list.html`."""
+    return Game.objects.visible_to(viewer).latest_first().select_related("stage__event", "judge")
+
+
+def paged(request: HttpRequest, rows: Any) -> dict[str, Any]:
+    """The context that `parts/pages.html` takes."""
+    kept = {name: value for name, value in request.GET.items() if name not in {SEEN, "page"}}
+    return {
+        "page": Paginator(rows, LIST_SIZE).get_page(request.GET.get("page")),
+        "address": "?" + urlencode({**kept, "page": ""}),
+    }

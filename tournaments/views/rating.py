@@ -1,0 +1,107 @@
+"""The club rating, and one player's figures put into its formula."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from operator import itemgetter
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from clubsite.club.access import VISITOR
+from clubsite.club.live import polled, render_live
+from clubsite.club.models import Player, Season
+from clubsite.club.tables import searched
+from tournaments.facts import plays
+from tournaments.models import Game, Seat
+from tournaments.results.rating import ClubRating, club_rating
+from tournaments.rules.club_rating import RATING_RULES, WIN
+from tournaments.rules.scoring import score_seat
+from tournaments.views.lookup import ALL_TIME, listed_games, paged, rated_seasons, season_asked
+from tournaments.views.tables import RatingTable, Record
+
+
+@polled
+def table(request: HttpRequest) -> HttpResponse:
+    context = _period(request)
+
+    def build() -> dict[str, Any]:
+        rating = club_rating(context["season"])
+        records = searched(request, _records(rating, context["period"]), itemgetter("key"))
+        return {
+            **_working(rating),
+            "table": RatingTable(records).for_request(request),
+            "podium": _podium(rating.season),
+        }
+
+    return render_live(request, "tournaments/rating.html", "tournaments/rating_live.html", context, build)
+
+
+@polled
+def breakdown(request: HttpRequest, player: str) -> HttpResponse:
+    holder = get_object_or_404(Player, slug=player)
+    context = {**_period(request), "player": holder}
+
+    def build() -> dict[str, Any]:
+        rating = club_rating(context["season"])
+        games = listed_games(VISITOR).filter(in_rating=True, seats__player=holder)
+        listing = paged(request, games.filter(season=rating.season) if rating.season else games)
+        return {
+            **_working(rating),
+            **listing,
+            "row": rating.row_of(holder),
+            "games": _rated_games(holder, list(listing["page"])),
+        }
+
+    return render_live(
+        request, "tournaments/rating_breakdown.html", "tournaments/rating_breakdown_live.html", context, build
+    )
+
+
+def _period(request: HttpRequest) -> dict[str, Any]:
+    seasons = rated_seasons()
+    season = season_asked(request, seasons)
+    period = season.pk if season else ALL_TIME
+    if season and season not in seasons:
+        seasons.insert(0, season)
+    return {"seasons": seasons, "season": season, "period": period, "keep": {"season": period}}
+
+
+def _working(rating: ClubRating) -> dict[str, Any]:
+    return {
+        "rating": rating,
+        "outcomes": rating.outcomes,
+        "half": Fraction(rating.outcomes.games, 2),
+        "win": WIN,
+        "rules": RATING_RULES,
+    }
+
+
+def _records(rating: ClubRating, period: int | str) -> Iterator[Record]:
+    for position, row in enumerate(rating.rows):
+        yield {
+            "position": position,
+            "place": row.place,
+            "name": row.player.name,
+            "key": row.player.key,
+            "url": reverse("tournaments:rating_breakdown", args=[row.player.slug]) + f"?season={period}",
+            "cut": position > 0 and row.place is None and rating.rows[position - 1].place is not None,
+            **vars(row.figures),
+        }
+
+
+def _podium(season: Season | None) -> list[tuple[int, Player]]:
+    keys = [season.gold_id, season.silver_id, season.bronze_id] if season else []
+    players = Player.objects.in_bulk([key for key in keys if key])
+    return [(place, players[key]) for place, key in enumerate(keys, 1) if key]
+
+
+def _rated_games(player: Player, games: list[Game]) -> list[dict[str, Any]]:
+    """What each game put into the player's counters."""
+    play_in = dict(plays(Seat.objects.filter(game__in=games, player=player), "game"))
+    return [
+        {"game": game, "play": play, "score": score_seat(play, RATING_RULES)}
+        for game in games
+        if (play := play_in.get((game.pk,)))
+    ]

@@ -1,0 +1,141 @@
+"""An event's leaderboards: players, teams and nominations."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.live import polled, render_live
+from clubsite.club.models import Player
+from clubsite.club.tables import searched
+from tournaments.models import Event, Stage, Team
+from tournaments.results.standings import StandingRow, Standings
+from tournaments.rules.standings import Nomination
+from tournaments.views.lookup import event_at, stage_asked
+from tournaments.views.tables import Leaderboard, Record, StandingsTable, TeamsTable
+from tournaments.views.ties import tie_in_words
+
+#: The columns that show a tally's figure of the same name.
+_FIGURES = [name for name in StandingsTable.base_columns if name not in Leaderboard.base_columns]
+_NOMINATION_NAMES = {
+    Nomination.MVP: _("Most valuable player"),
+    Nomination.RED: _("Best red"),
+    Nomination.BLACK: _("Best black"),
+    Nomination.SHERIFF: _("Best sheriff"),
+    Nomination.DON: _("Best don"),
+    Nomination.MOST_KILLED: _("Most often killed first"),
+}
+NOMINATED_PLACES = 3
+
+
+@polled
+def players(request: HttpRequest, slug: str) -> HttpResponse:
+    return _leaderboard(request, event_at(slug), of_teams=False)
+
+
+@polled
+def teams(request: HttpRequest, slug: str) -> HttpResponse:
+    return _leaderboard(request, event_at(slug), of_teams=True)
+
+
+@polled
+def nominations(request: HttpRequest, slug: str) -> HttpResponse:
+    event = event_at(slug)
+
+    def build() -> dict[str, Any]:
+        return {
+            "nominations": [
+                {
+                    "id": nomination.value,
+                    "name": _NOMINATION_NAMES[nomination],
+                    "places": 0 if nomination == Nomination.MOST_KILLED else 2,
+                    "leaders": [row for row in rows if row.place <= NOMINATED_PLACES],
+                    "others": [row for row in rows if row.place > NOMINATED_PLACES],
+                }
+                for nomination, rows in Standings(event).nominations().items()
+                if rows
+            ]
+        }
+
+    return render_live(
+        request, "tournaments/nominations.html", "tournaments/nominations_live.html", {"event": event}, build
+    )
+
+
+def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpResponse:
+    stages = list(event.stages.all())
+    through = stage_asked(request, stages)
+
+    def build() -> dict[str, Any]:
+        standings = Standings(event, through)
+        rows = standings.teams() if of_teams else standings.players()
+        records = searched(request, _records(event, rows, through), itemgetter("key"))
+        unused = {"ci": not event.rules.ci_cap, "auto_bonus": not event.rules.auto_bonus}
+        table = (TeamsTable if of_teams else StandingsTable)(
+            records, exclude=[name for name, hidden in unused.items() if hidden]
+        ).for_request(request)
+        shown = [row.record for row in table.page.object_list]
+        on_page = [rows[position] for position in sorted(record["position"] for record in shown)]
+        ties = {tie_in_words(row, tie): row.tally.total for row in on_page for tie in row.ties}
+        return {
+            "table": table,
+            "is_empty": not rows,
+            "bands": _bands(rows),
+            "ties": ties.items(),
+            "provisional": any(record["provisional"] and record["ci"] for record in shown),
+        }
+
+    context = {
+        "event": event,
+        "of_teams": of_teams,
+        "earlier_stages": stages[:-1],
+        "through": through,
+        "keep": {"through": through.pk} if through else {},
+    }
+    return render_live(
+        request, "tournaments/standings.html", "tournaments/standings_live.html", context, build
+    )
+
+
+def _records(event: Event, rows: list[StandingRow], through: Stage | None) -> Iterator[Record]:
+    unsettled = set() if through else _stages_with_open_ci(event)
+    for position, row in enumerate(rows):
+        yield {
+            "position": position,
+            "place": row.place,
+            "name": row.holder.name,
+            "key": row.holder.key,
+            "url": _breakdown_url(event, row.holder) + (f"?through={through.pk}" if through else ""),
+            "cut": position > 0 and rows[position - 1].reached != row.reached,
+            "tie": " ".join(tie_in_words(row, tie) for tie in row.ties),
+            "looks_tied": row.looks_tied,
+            "provisional": row.reached.pk in unsettled,
+            **{name: getattr(row.tally, name) for name in _FIGURES},
+        }
+
+
+def _breakdown_url(event: Event, holder: Player | Team) -> str:
+    whose = {"team": holder.pk} if isinstance(holder, Team) else {"player": holder.slug}
+    return reverse("tournaments:breakdown", kwargs={"slug": event.slug, **whose})
+
+
+def _stages_with_open_ci(event: Event) -> set[int]:
+    """The stages of the distance that is still being played."""
+    if event.closed:
+        return set()
+    distance_of = {stage: distance for stage, distance, _started in event.ci_layout}
+    return {stage for stage, distance in distance_of.items() if distance == max(distance_of.values())}
+
+
+def _bands(rows: list[StandingRow]) -> list[tuple[Stage, int, int]]:
+    """Each stage reached, with the first and the last place of those who went no further."""
+    bands, first = [], 1
+    for stage, group in groupby(rows, key=lambda row: row.reached):
+        size = len(list(group))
+        bands.append((stage, first, first + size - 1))
+        first += size
+    return bands

@@ -1,0 +1,73 @@
+"""The leaderboards. Place, name and total come first, so that a phone shows them with no scrolling."""
+
+from fractions import Fraction
+from typing import Any
+
+import django_tables2 as tables
+from django.utils.html import format_html
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.tables import CountColumn, NameColumn, PointsColumn, SiteTable, styled
+from clubsite.club.templatetags.figures import points
+
+Record = dict[str, Any]
+
+
+class Leaderboard(SiteTable):
+    """Rows are dictionaries with a `position` in the ranking, a `url`, and a `cut` line above them or not."""
+
+    place = tables.Column("#", order_by="position", attrs=styled("place num"))
+    name = NameColumn(_("Player"), order_by="key")
+
+    def render_name(self, value: str, record: Record) -> str:
+        return format_html('<a href="{}">{}</a>', record["url"], value)
+
+    def row_class(self, record: Record) -> str:
+        in_ranking_order = not self.order_by or list(self.order_by) == ["place"]
+        return "cut" if record["cut"] and in_ranking_order else ""
+
+
+class StandingsTable(Leaderboard):
+    total = PointsColumn(pgettext_lazy("column", "Total"), css_class="main")
+    games = CountColumn(pgettext_lazy("column", "Games"))
+    extra_total = PointsColumn(pgettext_lazy("column", "Extras"), _("Bonuses and best moves, less penalties"))
+    win_points = PointsColumn(pgettext_lazy("column", "For wins"), _("Points for wins"))
+    ci = PointsColumn("Ci", _("Compensation for being killed on the first night"))
+    auto_bonus = PointsColumn(pgettext_lazy("column", "Auto"), _("Automatic bonus"))
+    bonus = PointsColumn(pgettext_lazy("column", "Bonus"), _("Bonuses from judges and the organiser"))
+    best_move = PointsColumn(pgettext_lazy("column", "BM"), _("Best move"))
+    penalty = PointsColumn(pgettext_lazy("column", "Penalty"))
+    wins = CountColumn(pgettext_lazy("column", "Wins"))
+    wins_don = CountColumn(pgettext_lazy("column", "Don"), _("Wins as don"))
+    wins_sheriff = CountColumn(pgettext_lazy("column", "Sheriff"), _("Wins as sheriff"))
+    first_killed = CountColumn(pgettext_lazy("column", "FK"), _("Times killed on the first night"))
+
+    def render_total(self, value: Fraction, record: Record) -> str:
+        total = points(value, 4 if record["looks_tied"] else 2)
+        if record["tie"]:
+            total = format_html('<abbr class="tie" title="{}">=</abbr>{}', record["tie"], total)
+        return format_html('<a href="{}">{}</a>', record["url"], total)
+
+    def render_ci(self, value: Fraction, record: Record, column: PointsColumn) -> str:
+        if value and record["provisional"]:
+            return format_html('<i title="{}">*{}</i>', gettext("Provisional Ci"), points(value))
+        return column.render(value)
+
+
+class TeamsTable(StandingsTable):
+    name = NameColumn(_("Team"), order_by="key")
+
+
+class RatingTable(Leaderboard):
+    rating = PointsColumn(_("Rating"), css_class="main")
+    games = CountColumn(pgettext_lazy("column", "Games"))
+    score = PointsColumn(pgettext_lazy("column", "Score"))
+    red_wins = CountColumn(pgettext_lazy("column", "Red"), _("Wins as red"))
+    black_wins = CountColumn(pgettext_lazy("column", "Black"), _("Wins as black"))
+    best_move = PointsColumn(pgettext_lazy("column", "BM"), _("Best move"))
+    bonus = PointsColumn(pgettext_lazy("column", "Bonus"))
+    penalty = PointsColumn(pgettext_lazy("column", "Penalty"))
+
+    def render_rating(self, value: Fraction, record: Record) -> str:
+        return format_html('<a href="{}">{}</a>', record["url"], points(value))

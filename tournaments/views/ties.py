@@ -1,0 +1,27 @@
+"""Which step broke a tie, in words."""
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.templatetags.figures import exact
+from tournaments.results.standings import StandingRow, TieBreak
+from tournaments.rules.standings import TIE_BREAKS, Step
+
+_SENTENCES = {
+    Step.EXTRAS: _("%(upper)s is above %(lower)s on extras: %(more)s against %(less)s."),
+    Step.WINS: _("%(upper)s is above %(lower)s on wins: %(more)s against %(less)s."),
+    Step.LEADER_WINS: _("%(upper)s is above %(lower)s on wins as don or sheriff: %(more)s against %(less)s."),
+    Step.FIRST_KILLED: _("%(upper)s is above %(lower)s on first-night deaths: %(more)s against %(less)s."),
+    Step.LOT: _("%(upper)s is above %(lower)s by lot."),
+}
+
+
+def tie_in_words(row: StandingRow, tie: TieBreak) -> str:
+    pair = [(row.holder, row.tally), (tie.rival, tie.rival_tally)]
+    (upper, upper_tally), (lower, lower_tally) = pair if tie.ahead else reversed(pair)
+    values = {"upper": upper.name, "lower": lower.name}
+    if tie.step == Step.SHARED:
+        return gettext("%(upper)s and %(lower)s are level on every step and share the place.") % values
+    if figure := TIE_BREAKS.get(tie.step):
+        values |= {"more": exact(figure(upper_tally)), "less": exact(figure(lower_tally))}
+    return _SENTENCES[tie.step] % values
