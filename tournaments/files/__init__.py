@@ -1,0 +1,1 @@
+"""Games in and out of files. Readers make plain records, and one importer stores them."""

@@ -1,0 +1,145 @@
+"""Storing the games that a reader found: all of them in one write, or none."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from clubsite.club.models import Named, Player, Season
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.rules.names import name_key
+from clubsite.club.rules.numbers import trimmed
+from clubsite.club.writing import writing
+from tournaments.files.plan import ImportPlan, plan_import
+from tournaments.files.records import GameRecord, Reading
+from tournaments.files.rules_file import EventRules
+from tournaments.models import Event, Game, Membership, Seat, Stage, Team
+
+N = TypeVar("N", bound=Named)
+#: More than this many problems would only bury the first.
+PROBLEMS_SHOWN = 30
+
+
+def import_games(
+    reading: Reading,
+    slug: str,
+    rules: EventRules | None = None,
+    *,
+    skip_invalid: bool = False,
+    dry_run: bool = False,
+) -> ImportPlan:
+    """Add the games to the event, creating whatever they name. Returns what was done."""
+    with writing():
+        plan = plan_import(reading, slug, rules)
+        if plan.invalid and not skip_invalid:
+            raise _refusal([problem for problems in plan.invalid for problem in problems])
+        if plan.new_games and not dry_run:
+            _store(plan)
+    return plan
+
+
+def _refusal(problems: Sequence[Message]) -> Refusal:
+    summary = Message("Nothing was imported. Problems in all: %(count)s.", count=len(problems))
+    return Refusal(*problems[:PROBLEMS_SHOWN], summary)
+
+
+def _store(plan: ImportPlan) -> None:
+    event, records = plan.event, plan.new_games
+    if not event.pk:
+        days = [record.date for record in records if record.date]
+        event.starts_on, event.ends_on = min(days, default=None), max(days, default=None)
+        event.save()
+    stages = _stages(event, [record.stage for record in records], plan.rules)
+    seasons = _named(Season, (record.season for record in records))
+    players = {name: player.pk for name, player in Player.for_names(plan.names).items()}
+    teams = _named(Team, (seat.team for record in records for seat in record.seats), event=event)
+    own_team = _enlist(event, records, players, teams)
+
+    games = Game.objects.bulk_create(
+        Game(
+            stage_id=stages[name_key(record.stage)].pk,
+            date=record.date,
+            named_season_id=seasons.get(record.season),
+            round=record.round,
+            table=record.table,
+            judge_id=players.get(record.judge),
+            rated=record.rated,
+            winner=record.winner or "",
+            first_killed=record.first_killed,
+            best_move=" ".join(map(str, sorted(record.best_move))),
+            best_move_blacks=record.best_move_blacks,
+            best_move_void=record.best_move_void,
+        )
+        for record in records
+    )
+    Seat.objects.bulk_create(
+        (
+            Seat(
+                game_id=game.pk,
+                number=seat.number,
+                player_id=(player := players.get(seat.player)),
+                guest=player is None,
+                team_id=team if (team := teams.get(seat.team)) != own_team.get(player) else None,
+                role=seat.role or "",
+                fouls=seat.fouls,
+                removed=seat.removed,
+                forfeit=seat.forfeit,
+                bonus=seat.bonus,
+                penalty=seat.penalty,
+                auto_bonus=seat.auto_bonus,
+            )
+            for game, record in zip(games, records, strict=True)
+            for seat in record.seats
+        ),
+        batch_size=2000,
+    )
+
+
+def _named(model: type[N], names: Iterable[str], **scope: Any) -> dict[str, int]:
+    """The id behind each name as it was given. New rows take their first spelling."""
+    given = list(dict.fromkeys(filter(None, names)))
+    rows = {row.key: row for row in model.objects.filter(**scope)}
+    for name in given:
+        rows.setdefault(name_key(name), model(name=name, **scope))
+    model.objects.bulk_create([row for row in rows.values() if not row.pk])
+    return {name: rows[name_key(name)].pk for name in given}
+
+
+def _stages(event: Event, names: Sequence[str], rules: EventRules) -> dict[str, Stage]:
+    """The event's stages by key, with those that the games name added in the games' order.
+
+    A stage that only the rules name is added last and empty, so that its weight waits for its games.
+    """
+    order = {stage.key: stage for stage in event.stages.all()}
+    keys, stored = list(order), set(order)
+    played = set(event.stages.exclude(games=None).values_list("key", flat=True))
+    in_games = list(dict.fromkeys(map(name_key, names)))
+    for name in dict.fromkeys([*names, *rules.weights]):
+        if (key := name_key(name)) in order:
+            continue
+        order[key] = Stage(event=event, name=name, weight=Decimal(trimmed(rules.weight_of(name))))
+        index = len(keys)
+        if key in in_games:
+            later = (keys.index(other) for other in in_games[in_games.index(key) :] if other in stored)
+            earlier = (keys.index(other) + 1 for other in keys if other in played or other in in_games)
+            index = next(later, max(earlier, default=0))
+        keys.insert(index, key)
+    if len(keys) > len(stored):
+        for position, key in enumerate(keys):
+            order[key].position = position
+            order[key].save()
+    return order
+
+
+def _enlist(
+    event: Event, records: Sequence[GameRecord], players: dict[str, int], teams: dict[str, int]
+) -> dict[int | None, int]:
+    """Make each player a member of the first team they play for. Returns everyone's own team."""
+    members = Membership.objects.filter(team__event=event).order_by("id")
+    own: dict[int | None, int] = dict(members.values_list("player", "team"))
+    joined = []
+    for seat in (seat for record in records for seat in record.seats if seat.player and seat.team):
+        if (player := players[seat.player]) not in own:
+            own[player] = teams[seat.team]
+            joined.append(Membership(player_id=player, team_id=own[player]))
+    Membership.objects.bulk_create(joined)
+    return own

@@ -1,0 +1,194 @@
+"""What an import would do, worked out without writing anything: a dry run and a preview stop here."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, replace
+
+from django.core.exceptions import ValidationError
+
+from clubsite.club.models import Player, Season
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.rules.names import name_key
+from tournaments.files.records import GameKey, GameRecord, Reading, SeatRecord
+from tournaments.files.rules_file import EventRules
+from tournaments.files.stored import own_teams, stored_records
+from tournaments.locks import closed_event, closed_season
+from tournaments.models import Event, Game
+
+_GAME_FIELDS = [each.name for each in fields(GameRecord) if each.compare and each.name != "seats"]
+_SEAT_FIELDS = [each.name for each in fields(SeatRecord) if each.compare]
+_ON_THE_VICTIMS_ROW = ("first_killed", "best_move", "best_move_blacks")
+
+
+@dataclass
+class ImportPlan:
+    #: Not yet stored, if it is new.
+    event: Event
+    rules: EventRules
+    new_games: list[GameRecord] = field(default_factory=list)
+    #: Games that the event already has, or that the files give twice.
+    repeats: int = 0
+    #: For each game, or stray row, that cannot go in: why.
+    invalid: list[list[Message]] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)
+    new_players: list[str] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        """Players and judges of the new games, as they first appear."""
+        names = (name for game in self.new_games for name in (*(s.player for s in game.seats), game.judge))
+        return list(dict.fromkeys(filter(None, names)))
+
+
+def plan_import(reading: Reading, slug: str, rules: EventRules | None = None) -> ImportPlan:
+    """Without `rules`, a stored event keeps its own and a new one takes the default preset."""
+    event = _event(slug, rules)
+    plan = ImportPlan(
+        event, rules or EventRules(), invalid=[*reading.unreadable], warnings=[*reading.warnings]
+    )
+    known = _KnownGames(event)
+    for game in reading.games:
+        if problems := list(_impossibilities(game)):
+            plan.invalid.append(problems)
+        elif known.has(game):
+            plan.repeats += 1
+        elif problems := list(known.clashes(game)):
+            plan.invalid.append(problems)
+        else:
+            plan.warnings += known.doubts(game)
+            plan.new_games.append(game)
+            known.add(game)
+    if event.closed and plan.new_games:
+        raise Refusal(closed_event(event))
+
+    stages = {game.key.stage for game in reading.games}
+    plan.warnings += [
+        Message(
+            "The rules give a weight to the stage “%(name)s”, but the files have no game in it.", name=name
+        )
+        for name in plan.rules.weights
+        if name_key(name) not in stages
+    ]
+    players = set(Player.objects.values_list("key", flat=True))
+    for name in plan.names:
+        if name_key(name) not in players:
+            players.add(name_key(name))
+            plan.new_players.append(name)
+    return plan
+
+
+def _event(slug: str, rules: EventRules | None) -> Event:
+    try:
+        Event._meta.get_field("slug").clean(slug or " ", None)
+    except ValidationError:
+        message = Message(
+            "“%(slug)s” cannot be an event's address: use up to 64 letters, digits, hyphens and underscores.",
+            slug=slug,
+        )
+        raise Refusal(message) from None
+    if event := Event.objects.filter(slug=slug).first():
+        if rules and (names := rules.differences_from(event)):
+            message = Message(
+                "“%(name)s” already has other rules (%(settings)s). Leave out --rules, or edit the event.",
+                name=str(event),
+                settings=", ".join(names),
+            )
+            raise Refusal(message)
+        return event
+    rules = rules or EventRules()
+    return Event(slug=slug, name=slug, preset=rules.preset, settings=rules.rules.as_settings())
+
+
+def _impossibilities(game: GameRecord) -> Iterator[Message]:
+    for column, message, seat in game.protocol().problems():
+        yield game.locate(message, column, game.first_killed if column in _ON_THE_VICTIMS_ROW else seat)
+
+
+class _KnownGames:
+    """The event's games: those stored, and those accepted so far."""
+
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        self.seasons = {season.key: season for season in Season.objects.all()}
+        self.teams = own_teams(event) if event.pk else {}
+        self.games: dict[GameKey, GameRecord] = {}
+        self.rounds: dict[GameKey, list[GameRecord]] = defaultdict(list)
+        self.annulled: dict[GameKey, list[GameRecord]] = defaultdict(list)
+        for game in stored_records(event) if event.pk else ():
+            self.add(game)
+        for game in stored_records(event, Game.Status.ANNULLED) if event.pk else ():
+            self.annulled[game.key].append(game)
+        self.stored_undated = {key._replace(date=None): game for key, game in self.games.items()}
+
+    def add(self, game: GameRecord) -> None:
+        self.games[game.key] = game
+        self.rounds[game.key._replace(table=0)].append(game)
+
+    def has(self, game: GameRecord) -> bool:
+        """An annulled game is had too: importing its file again must not bring it back."""
+        twins = [*self.annulled.get(game.key, ()), *filter(None, [self.games.get(game.key)])]
+        return any(self._difference(game, twin) is None for twin in twins)
+
+    def clashes(self, game: GameRecord) -> Iterator[Message]:
+        if (twin := self.games.get(game.key)) and (difference := self._difference(game, twin)):
+            if twin.source:
+                message = Message("%(file)s has this game too, with other content.", file=twin.source)
+            else:
+                message = Message("This game is already stored with other content. Correct it in the site.")
+            yield game.locate(message, *difference)
+            return
+        season = self._season(game)
+        if season and season.closed and game.rated and self.event.counts_in_rating:
+            yield game.locate(closed_season(season))
+        if not self.event.is_evening:
+            others = self.rounds.get(game.key._replace(table=0), ())
+            tables = {name_key(seat.player): other.table for other in others for seat in other.seats}
+            for seat in game.seats:
+                if seat.player and (table := tables.get(name_key(seat.player))):
+                    message = Message("In this round the player is already at table %(table)s.", table=table)
+                    yield game.locate(message, "player", seat.number)
+
+    def doubts(self, game: GameRecord) -> Iterator[Message]:
+        twin = self.stored_undated.get(game.key._replace(date=None))
+        if twin and self._difference(replace(game, date=twin.date), twin) is None:
+            yield game.locate(Message("The very same game is stored under another date. Is it a double?"))
+
+    def _season(self, game: GameRecord) -> Season | None:
+        if game.season or not game.date:
+            return self.seasons.get(name_key(game.season))
+        return next((season for season in self.seasons.values() if season.covers(game.date)), None)
+
+    def _difference(self, game: GameRecord, twin: GameRecord) -> tuple[str, int | None] | None:
+        """The column, and the seat if any, in which two records of one game first disagree."""
+        game, twin = self._spelled_out(game), self._spelled_out(twin)
+        if column := _differing(game, twin, _GAME_FIELDS):
+            return column, game.first_killed if column in _ON_THE_VICTIMS_ROW else None
+        if [seat.number for seat in game.seats] != [seat.number for seat in twin.seats]:
+            return "seat", None
+        for seat, other in zip(game.seats, twin.seats, strict=True):
+            if column := _differing(seat, other, _SEAT_FIELDS):
+                return column, seat.number
+        return None
+
+    def _spelled_out(self, game: GameRecord) -> GameRecord:
+        """With everything that a file may leave to be understood."""
+        seats = [
+            replace(seat, team=team)
+            if not seat.team and (team := self.teams.get(name_key(seat.player)))
+            else seat
+            for seat in sorted(game.seats, key=lambda seat: seat.number)
+        ]
+        return replace(
+            game,
+            seats=tuple(seats),
+            season=game.season or str(self._season(game) or ""),
+            best_move_blacks=None if game.best_move else game.best_move_blacks or None,
+        )
+
+
+def _differing(one: object, other: object, names: list[str]) -> str | None:
+    for name in names:
+        ours, theirs = getattr(one, name), getattr(other, name)
+        if ours != theirs and not (isinstance(ours, str) and name_key(ours) == name_key(theirs or "")):
+            return name
+    return None

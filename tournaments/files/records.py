@@ -1,0 +1,121 @@
+"""Games as a file tells them: names instead of ids, and nothing of the database."""
+
+import datetime
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from clubsite.club.rules.messages import Message
+from clubsite.club.rules.names import name_key
+from tournaments.models import MAIN_STAGE
+from tournaments.rules.protocol import Protocol, Role, SeatFacts, Winner
+
+
+def at(place: object, problem: object) -> Message:
+    return Message("%(place)s: %(problem)s", place=place, problem=problem)
+
+
+@dataclass(frozen=True, slots=True)
+class SeatRecord:
+    number: int
+    #: Empty for a guest.
+    player: str = ""
+    #: Empty for the player's own team.
+    team: str = ""
+    role: Role | None = None
+    bonus: Decimal = Decimal(0)
+    penalty: Decimal = Decimal(0)
+    auto_bonus: bool | None = None
+    fouls: int = 0
+    removed: bool = False
+    forfeit: bool = False
+    #: Where the file has it, if the file has rows.
+    row: int | None = field(default=None, compare=False)
+
+    def facts(self) -> SeatFacts:
+        return SeatFacts(
+            self.number,
+            name_key(self.player) or None,
+            self.role,
+            not self.player,
+            self.fouls,
+            self.removed,
+            self.forfeit,
+            self.bonus,
+            self.penalty,
+            self.auto_bonus,
+        )
+
+
+class GameKey(NamedTuple):
+    """What tells one game of an event from another."""
+
+    date: datetime.date | None
+    stage: str
+    round: int
+    table: int
+
+
+@dataclass(frozen=True, slots=True)
+class GameRecord:
+    seats: tuple[SeatRecord, ...]
+    round: int
+    table: int = 1
+    stage: str = MAIN_STAGE
+    date: datetime.date | None = None
+    season: str = ""
+    judge: str = ""
+    rated: bool = True
+    winner: Winner | None = None
+    first_killed: int | None = None
+    best_move: frozenset[int] = frozenset()
+    best_move_blacks: int | None = None
+    best_move_void: bool = False
+    #: The file's name, for messages.
+    source: str = field(default="", compare=False)
+
+    @property
+    def key(self) -> GameKey:
+        return GameKey(self.date, name_key(self.stage), self.round, self.table)
+
+    def protocol(self) -> Protocol:
+        return Protocol(
+            tuple(seat.facts() for seat in self.seats),
+            self.winner,
+            self.first_killed,
+            self.best_move,
+            self.best_move_blacks,
+            self.best_move_void,
+            self.rated,
+        )
+
+    def locate(self, problem: Message, column: str = "", seat: int | None = None) -> Message:
+        """The problem, prefixed with the file, the seat's row (or else the game's first) and the game."""
+        rows = [each.row for each in self.seats if each.row]
+        own = [each.row for each in self.seats if each.row and each.number == seat]
+        place = place_in(self.source, max(own) if own else min(rows), column) if rows else self.source
+        game = Message(
+            "%(place)s (round %(round)s, table %(table)s)", place=place, round=self.round, table=self.table
+        )
+        return at(game, problem)
+
+
+def place_in(source: str, row: int, column: str = "") -> Message:
+    if column:
+        return Message("%(file)s, row %(row)s, column %(column)s", file=source, row=row, column=column)
+    return Message("%(file)s, row %(row)s", file=source, row=row)
+
+
+@dataclass
+class Reading:
+    """What readers made of their files."""
+
+    games: list[GameRecord] = field(default_factory=list)
+    #: For each game, or stray row, that could not be read: why.
+    unreadable: list[list[Message]] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)
+
+    def extend(self, other: "Reading") -> None:
+        self.games += other.games
+        self.unreadable += other.unreadable
+        self.warnings += other.warnings

@@ -1,0 +1,90 @@
+"""The rules file: a preset, changes to its settings, and the stages' weights."""
+
+import json
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
+from clubsite.club.rules.numbers import trimmed
+from clubsite.club.text_files import read_json
+from tournaments.files.records import at
+from tournaments.models import Event
+from tournaments.rules.presets import DEFAULT_PRESET, PRESETS, Rules, read_amount
+
+
+@dataclass(frozen=True)
+class EventRules:
+    preset: str = DEFAULT_PRESET
+    rules: Rules = PRESETS[DEFAULT_PRESET]
+    #: By the stage's name. A stage that is not here weighs 1.
+    weights: dict[str, Fraction] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, event: Event) -> "EventRules":
+        weights = {stage.name: Fraction(stage.weight) for stage in event.stages.all() if stage.weight != 1}
+        return cls(event.preset, event.rules, weights)
+
+    def weight_of(self, stage: str) -> Fraction:
+        named = (weight for name, weight in self.weights.items() if name_key(name) == name_key(stage))
+        return next(named, Fraction(1))
+
+    def differences_from(self, event: Event) -> list[str]:
+        """The keys of a rules file in which the event's own rules are not these."""
+        ours = {"preset": self.preset} | self.rules.as_settings()
+        theirs = {"preset": event.preset} | event.rules.as_settings()
+        names = [name for name in ours if ours[name] != theirs[name]]
+        if any(self.weight_of(stage.name) != Fraction(stage.weight) for stage in event.stages.all()):
+            names.append("stage_weights")
+        return names
+
+    def as_text(self) -> str:
+        """Every setting is written out, so that the file outlives a change to its preset."""
+        weights = {name: trimmed(weight) for name, weight in self.weights.items()}
+        content = {"preset": self.preset, **self.rules.as_settings(), "stage_weights": weights}
+        return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
+
+
+def read_rules(preset_or_file: str) -> EventRules:
+    if (preset := name_key(preset_or_file)) in PRESETS:
+        return EventRules(preset, PRESETS[preset])
+    path = Path(preset_or_file)
+    if not path.suffix and not path.exists():
+        message = Message(
+            "“%(name)s” is neither a file nor a preset. Presets: %(known)s.",
+            name=preset_or_file,
+            known=", ".join(PRESETS),
+        )
+        raise Refusal(message)
+    content = read_json(path)
+    try:
+        return _rules_in(content)
+    except Refusal as refusal:
+        raise Refusal(at(path, refusal)) from None
+
+
+def _rules_in(content: object) -> EventRules:
+    if not isinstance(content, dict):
+        raise Refusal(Message("A rules file is one JSON object, in curly brackets."))
+    settings = dict(content)
+    preset = name_key(str(settings.pop("preset", DEFAULT_PRESET)))
+    if preset not in PRESETS:
+        unknown = Message("“%(text)s” is none of: %(known)s.", text=preset[:40], known=", ".join(PRESETS))
+        raise Refusal(at("preset", unknown))
+    weights = _weights(settings.pop("stage_weights", None))
+    return EventRules(preset, PRESETS[preset].changed(settings), weights)
+
+
+def _weights(given: object) -> dict[str, Fraction]:
+    if not isinstance(given, dict | None):
+        raise Refusal(at("stage_weights", Message('Weights are written as {"final": 1.3}.')))
+    weights: dict[str, Fraction] = {}
+    for stage, weight in (given or {}).items():
+        try:
+            if not name_key(stage) or len(stage) > NAME_LENGTH or name_key(stage) in map(name_key, weights):
+                raise Refusal(Message("The stage's name is empty, too long or given twice."))
+            weights[tidy_name(stage)] = read_amount(weight)
+        except Refusal as refusal:
+            raise Refusal(at(f"stage_weights.{tidy_name(stage)[:NAME_LENGTH]}", refusal)) from None
+    return weights

@@ -1,0 +1,52 @@
+"""Stored games as records, to export them or to compare a file with them."""
+
+from collections import defaultdict
+
+from django.db.models import F
+
+from clubsite.club.access import VISITOR
+from tournaments.files.records import GameRecord, SeatRecord
+from tournaments.models import Event, Game, Membership, Seat
+from tournaments.rules.protocol import Role, Winner
+
+_SEAT_COLUMNS = ("bonus", "penalty", "auto_bonus", "fouls", "removed", "forfeit")
+
+
+def own_teams(event: Event) -> dict[str, str]:
+    """The name of each player's team, by the player's key."""
+    members = Membership.objects.filter(team__event=event).order_by("id")
+    return dict(members.values_list("player__key", "team__name"))
+
+
+def stored_records(event: Event, status: Game.Status = Game.Status.FINISHED) -> list[GameRecord]:
+    """In the order of play. Each seat names its team, and each game its season, however they came by it."""
+    games = Game.objects.visible_to(VISITOR).filter(stage__event=event, status=status)
+    teams, seats = own_teams(event), defaultdict(list)
+    rows = Seat.objects.filter(game__in=games).values_list(
+        "game", "number", "player__key", "player__name", "team__name", "role", "guest", *_SEAT_COLUMNS
+    )
+    for game, number, key, player, team, role, guest, *rest in rows.iterator(chunk_size=5000):
+        if player or guest or role:
+            team = team or teams.get(key, "")
+            seats[game].append(SeatRecord(number, player or "", team, Role(role) if role else None, *rest))
+    return [
+        GameRecord(
+            # A game with nobody in it still needs a row.
+            seats=tuple(seats[game.pk]) or (SeatRecord(1),),
+            round=game.round,
+            table=game.table,
+            stage=game.stage.name,
+            date=game.date,
+            season=game.season.name if game.season else "",
+            judge=game.judge.name if game.judge else "",
+            rated=game.rated,
+            winner=Winner(game.winner) if game.winner else None,
+            first_killed=game.first_killed,
+            best_move=frozenset(game.best_move_seats),
+            best_move_blacks=game.best_move_blacks,
+            best_move_void=game.best_move_void,
+        )
+        for game in games.select_related("stage", "season", "judge").order_by(
+            "stage__position", "stage_id", F("date").asc(nulls_first=True), "round", "table"
+        )
+    ]

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from clubsite.club.commands import ClubCommand
+from clubsite.club.rules.messages import Message, Refusal
+from tournaments.files.exporter import export_games
+from tournaments.files.rules_file import EventRules
+from tournaments.management.output import event_at, warn
+
+
+class Command(ClubCommand):
+    help = "Print an event's played games as a games file, which import_games reads back."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("--rules-to", type=Path, metavar="FILE", help="also write the event's rules file")
+
+    def run(self, **options: Any) -> None:
+        event = event_at(options["slug"])
+        games, warnings = export_games(event)
+        if path := options["rules_to"]:
+            try:
+                path.write_text(EventRules.of(event).as_text(), encoding="utf-8")
+            except OSError as error:
+                message = Message(
+                    "The rules cannot be saved to %(path)s: %(cause)s.", path=path, cause=error.strerror
+                )
+                raise Refusal(message) from None
+        warn(self, warnings)
+        self.stdout.write(games)

@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from clubsite.club.commands import ClubCommand
+from clubsite.club.rules.messages import Message
+from clubsite.club.wording import say
+from tournaments.files.importer import import_games
+from tournaments.files.records import Reading
+from tournaments.files.rules_file import read_rules
+from tournaments.files.seat_rows import read_games_file
+from tournaments.management.output import warn
+from tournaments.rules.presets import PRESETS
+
+
+class Command(ClubCommand):
+    help = "Add the games in CSV files to an event, creating it and its players as needed. All or nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--event", required=True, metavar="SLUG", help="the end of the event's link")
+        parser.add_argument("--rules", metavar="PRESET_OR_FILE", help=f"{', '.join(PRESETS)} or a JSON file")
+        parser.add_argument("--dry-run", action="store_true", help="check and count, but write nothing")
+        parser.add_argument(
+            "--skip-invalid", action="store_true", help="list invalid games, and add the rest"
+        )
+
+    def run(self, **options: Any) -> None:
+        rules = read_rules(options["rules"]) if options["rules"] else None
+        reading = Reading()
+        for path in options["files"]:
+            reading.extend(read_games_file(path))
+        plan = import_games(
+            reading, options["event"], rules, skip_invalid=options["skip_invalid"], dry_run=options["dry_run"]
+        )
+        warn(self, plan.warnings)
+        warn(self, (problem for problems in plan.invalid for problem in problems))
+        summary = Message(
+            "New games: %(games)s. Repeats: %(repeats)s. Skipped: %(skipped)s. New players: %(players)s.",
+            games=len(plan.new_games),
+            repeats=plan.repeats,
+            skipped=len(plan.invalid),
+            players=len(plan.new_players),
+        )
+        self.stdout.write(say(summary))
+        if options["dry_run"]:
+            self.stdout.write(say(Message("This was a dry run: nothing was written.")))
