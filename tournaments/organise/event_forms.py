@@ -46,6 +46,10 @@ class DetailsForm(FactForm[Event]):
         widgets = _DAYS
         help_texts = {"slug": _("The end of the event's link. If you change it, old links stop working.")}
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["slug"].required = True
+
 
 class StageForm(FactForm[Stage]):
     class Meta:

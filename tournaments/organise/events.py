@@ -1,22 +1,98 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
+"""An event as a whole: starting it, its details and rules, closing and deleting it."""
 
-from clubsite.club.access import organiser_required
+from django.contrib import messages
+from django.db import models
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from clubsite.club.access import club_of, organiser_required, viewer_of
 from clubsite.club.forms import saved
-from tournaments.models import Event
-from tournaments.organise.event_forms import NewEventForm
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.writing import writing
+from tournaments.models import Adjustment, Event, Game, Membership, RosterPlace, Substitution
+from tournaments.organise.event_forms import DetailsForm, NewEventForm
+from tournaments.organise.pages import changing, done, managing, page, submitted
+from tournaments.organise.rules_form import RulesForm
+from tournaments.organise.settings import differences
+from tournaments.organise.ties import full_ties
+from tournaments.rules.presets import PRESETS
+
+EVENTS_PAGE = "/tournaments/"
 
 
 @organiser_required
 def new(request: HttpRequest) -> HttpResponse:
-    form = NewEventForm(request.POST or None)
+    form = NewEventForm(request.POST or None, initial={"starts_on": club_of(request).playing_day()})
     if saved(request, form):
         return redirect("tournaments:manage", form.instance.slug)
-    return render(request, "form_page.html", {"title": _("New tournament"), "form": form})
+    context = {"title": _("New tournament"), "form": form, "submit": _("Create"), "back": EVENTS_PAGE}
+    return render(request, "form_page.html", context)
 
 
-@organiser_required
-def manage(request: HttpRequest, slug: str) -> HttpResponse:
-    event = get_object_or_404(Event, slug=slug)
-    return render(request, "tournaments/organise/manage.html", {"event": event})
+@managing
+def manage(request: HttpRequest, event: Event) -> HttpResponse:
+    games = Game.objects.visible_to(viewer_of(request)).filter(stage__event=event)
+    played = games.filter(status=Game.Status.FINISHED).values_list("stage").annotate(models.Count("id"))
+    declared = (
+        RosterPlace.objects.filter(stage__event=event).values_list("stage").annotate(models.Count("id"))
+    )
+    games_in, players_in = dict(played), dict(declared)
+    stages = list(event.stages.all())
+    members = Membership.objects.select_related("player").order_by("player__key")
+    return page(
+        request,
+        event,
+        "manage",
+        stages=[
+            (stage, before, players_in.get(stage.pk, 0), games_in.get(stage.pk, 0))
+            for before, stage in zip([None, *stages], stages, strict=False)
+        ],
+        needs_roster=stages[0] if stages and not (event.is_evening or games_in or players_in) else None,
+        has_games=games.exists(),
+        differences=differences(PRESETS[event.preset].as_settings(), event.rules.as_settings()),
+        teams=event.teams.prefetch_related(models.Prefetch("members", members)),
+        substitutions=Substitution.objects.filter(stage__event=event).select_related(
+            "stage", "replaced", "substitute"
+        ),
+        adjustments=Adjustment.objects.filter(stage__event=event).select_related("stage", "player"),
+        open_ties=sum(not tie.drawn for tie in full_ties(event)),
+    )
+
+
+@managing
+def details(request: HttpRequest, event: Event) -> HttpResponse:
+    form = DetailsForm(request.POST or None, instance=event)
+    if submitted(request, event, form):
+        return done(request, event, _("The details are saved."))
+    return page(request, event, "form", title=_("Name and dates"), form=form)
+
+
+@managing
+def rules(request: HttpRequest, event: Event) -> HttpResponse:
+    form = RulesForm(request.POST or None, instance=event, reset_to=request.GET.get("preset", ""))
+    if submitted(request, event, form):
+        return done(request, event, _("The rules are saved, and every game is scored by them."))
+    return page(request, event, "rules", title=_("Scoring rules"), form=form)
+
+
+@require_POST
+@managing
+def set_closed(request: HttpRequest, event: Event, closed: bool) -> HttpResponse:
+    with writing(viewer_of(request).account):
+        event.refresh_from_db()
+        event.closed = closed
+        event.save()
+    return done(request, event, _("The results are final.") if closed else _("The event is open again."))
+
+
+@require_POST
+@managing
+def delete(request: HttpRequest, event: Event) -> HttpResponse:
+    with changing(request, event):
+        if Game.objects.filter(stage__event=event).exists():
+            raise Refusal(Message("An event with games cannot be deleted. Judges' drafts count too."))
+        event.delete()
+    messages.success(request, _("“%(name)s” is deleted.") % {"name": event})
+    return redirect(EVENTS_PAGE)

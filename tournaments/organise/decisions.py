@@ -1,0 +1,91 @@
+"""An organiser's decisions during play: substitutions, adjustments and lots."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from tournaments.models import Adjustment, Event, Lot, Substitution
+from tournaments.organise.decision_forms import AdjustmentForm, SubstitutionForm, current_stage
+from tournaments.organise.pages import changing, done, managing, page, submitted
+from tournaments.organise.ties import LotForm, full_ties, idle_lots
+
+
+@managing
+def substitution(request: HttpRequest, event: Event, pk: int | None = None) -> HttpResponse:
+    stored = Substitution.objects.filter(stage__event=event)
+    row = get_object_or_404(stored, pk=pk) if pk else Substitution(stage=current_stage(event))
+    title = str(row) if pk else _("New substitution")
+    form = SubstitutionForm(request.POST or None, instance=row)
+    if submitted(request, event, form, stored):
+        return done(request, event, _("The substitution is saved."))
+    return page(
+        request,
+        event,
+        "substitution",
+        title=title,
+        lead=_("Protocols name the one who really played. Here you say whose points those are."),
+        form=form,
+        delete=pk and reverse("tournaments:substitution_delete", args=[event.slug, pk]),
+    )
+
+
+@require_POST
+@managing
+def delete_substitution(request: HttpRequest, event: Event, pk: int) -> HttpResponse:
+    with changing(request, event):
+        Substitution.objects.filter(stage__event=event, pk=pk).delete()
+    return done(request, event, _("The substitution is deleted."))
+
+
+@managing
+def adjustment(request: HttpRequest, event: Event) -> HttpResponse:
+    form = AdjustmentForm(request.POST or None, instance=Adjustment(stage=current_stage(event)))
+    if submitted(request, event, form):
+        return done(request, event, _("The adjustment is in the standings."))
+    return page(request, event, "form", title=_("New adjustment"), form=form)
+
+
+@require_POST
+@managing
+def set_withdrawn(request: HttpRequest, event: Event, pk: int, withdrawn: bool) -> HttpResponse:
+    with changing(request, event):
+        row = get_object_or_404(Adjustment, stage__event=event, pk=pk)
+        row.withdrawn = withdrawn
+        row.save()
+    message = _("The adjustment is withdrawn.") if withdrawn else _("The adjustment is in the standings.")
+    return done(request, event, message)
+
+
+@managing
+def lots(request: HttpRequest, event: Event) -> HttpResponse:
+    refused = None
+    if request.method == "POST" and not (refused := _record_lot(request, event)):
+        return redirect(request.path)
+    ties = full_ties(event)
+    forms = [refused if refused and refused.tie.key == tie.key else LotForm(tie) for tie in ties]
+    return page(request, event, "lots", title=_("Drawing lots"), forms=forms, idle=idle_lots(event, ties))
+
+
+def _record_lot(request: HttpRequest, event: Event) -> LotForm | None:
+    """Do what was asked, or give back the form that says why not."""
+    with changing(request, event):
+        ties = full_ties(event)
+        tie = next((tie for tie in ties if tie.key == request.POST.get("tie")), None)
+        if "forget_idle" in request.POST:
+            Lot.objects.filter(pk__in=[lot.pk for lot in idle_lots(event, ties)]).delete()
+        elif tie is None:
+            messages.error(
+                request, _("The standings have changed, and that tie is gone. Nothing was recorded.")
+            )
+            return None
+        elif "forget" in request.POST:
+            tie.lots().delete()
+        elif (form := LotForm(tie, request.POST)).is_valid():
+            form.save()
+        else:
+            return form
+    messages.success(request, _("The lots are saved."))
+    return None
