@@ -1,0 +1,95 @@
+"""Turning a typed nickname into a known player, a newcomer or a guest, and asking when it is unclear."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from clubsite.club.models import Player
+from clubsite.club.models.named import KEY_LENGTH
+from clubsite.club.rules.names import NAME_LENGTH, name_key, similar_names, tidy_name
+
+# In either language, since the language can be switched while a form is half filled.
+_GUEST_WORDS = {"гость", "guest"}
+_GUEST_MARKS = {f"({word})" for word in _GUEST_WORDS}
+
+
+def guest_mark() -> str:
+    """What stands in a nickname's field for a guest. The brackets tell it from a player called Guest."""
+    return _("(guest)")
+
+
+class Roll:
+    """Every nickname of the club, read once for all the fields of a form."""
+
+    @cached_property
+    def by_key(self) -> dict[str, tuple[int, str]]:
+        return {key: (pk, name) for key, pk, name in Player.objects.values_list("key", "pk", "name")}
+
+    @property
+    def names(self) -> list[str]:
+        return [name for _key, (_pk, name) in sorted(self.by_key.items())]
+
+
+@dataclass(frozen=True)
+class Nickname:
+    name: str = ""
+    player_id: int | None = None
+    guest: bool = False
+    #: Known names that an unknown one looks like.
+    lookalikes: list[str] = field(default_factory=list)
+    confirmed_new: bool = False
+
+    @property
+    def is_newcomer(self) -> bool:
+        return bool(self.name) and self.player_id is None
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self.lookalikes) and not self.confirmed_new
+
+
+class NicknameForm(forms.Form):
+    """One nickname. Show it with `parts/nickname.html` and `parts/nickname_note.html`."""
+
+    name = forms.CharField(max_length=NAME_LENGTH, required=False)
+    #: The spelling that “did you mean” asked about, and the answer. Retyping the name voids the answer.
+    asked = forms.CharField(required=False)
+    meant = forms.CharField(required=False, max_length=NAME_LENGTH)
+
+    def __init__(self, *args: Any, roll: Roll, guests: bool = False, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.roll, self.guests = roll, guests
+        self.nickname = Nickname()
+
+    def clean(self) -> None:
+        name = tidy_name(self.cleaned_data.get("name", ""))
+        answered = bool(name) and name_key(name) == name_key(self.cleaned_data.get("asked", ""))
+        meant = tidy_name(self.cleaned_data.get("meant", "")) if answered else ""
+        if meant and meant != name:
+            # The answer becomes the field's text, so that it outlives the question.
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data[self.add_prefix("name")] = name = meant  # type: ignore[index]
+        self.nickname = self._resolve(name, confirmed=bool(meant))
+        if self.nickname.in_doubt:
+            self.add_error("meant", _("Choose a known player, or confirm the newcomer."))
+
+    def _resolve(self, name: str, *, confirmed: bool) -> Nickname:
+        key = name_key(name)
+        known = self.roll.by_key.get(key)
+        if self.guests and (key in _GUEST_MARKS or (key in _GUEST_WORDS and not known)):
+            return Nickname(guest=True)
+        if known:
+            return Nickname(known[1], known[0])
+        if len(key) > KEY_LENGTH:
+            self.add_error("name", _("The name is too long."))
+        elif key:
+            return Nickname(name, lookalikes=similar_names(name, self.roll.names), confirmed_new=confirmed)
+        return Nickname()
+
+    def player(self) -> Player | None:
+        """The player named, added to the club if new."""
+        name = self.nickname.name
+        return Player.for_names([name])[name] if name else None

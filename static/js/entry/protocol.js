@@ -1,0 +1,92 @@
+// The protocol form's shortcuts. Points are never worked out here: the server previews them.
+
+import { restore } from "../kept_form.js";
+import { keyOf } from "../names.js";
+import { showBench } from "./bench.js";
+import { focusIn } from "./keys.js";
+import { SEATS, all, fieldOf, form, names, seatOf, set } from "./table.js";
+
+const BEST_PLAYER = 1;
+const bonusOf = (seat) => Number(fieldOf(seat, "bonus").value.replace(",", "."));
+
+function show() {
+  for (const choice of all(".numbers input")) {
+    const role = fieldOf(choice.value, "role")?.value;
+    choice.parentElement.classList.toggle("is-black", ["mafia", "don"].includes(role));
+  }
+  for (const choice of all("#best-player input")) choice.checked = bonusOf(choice.value) === BEST_PLAYER;
+  showBench();
+}
+
+function preview() {
+  form().classList.add("stale");
+  htmx.trigger("#previewer", "preview");
+}
+
+function begin() {
+  for (const part of all(".usual, #best-player, .keys")) part.hidden = false;
+  show();
+  const fault = form().querySelector(".conflict, .errorlist, .notice.error:not([hidden])");
+  fault?.scrollIntoView({ block: "center" });
+}
+
+// There is one sheriff and one don: giving the role to a seat takes it from the other.
+function keepRoleSingle({ value }, seat) {
+  if (!["sheriff", "don"].includes(value)) return;
+  const rivals = SEATS.filter((other) => other !== Number(seat)).map((other) => fieldOf(other, "role"));
+  for (const role of rivals) if (role.value === value) role.value = "civilian";
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.closest("#protocol")) return;
+  const seat = seatOf(target);
+  if (target.closest("#best-player")) return set(fieldOf(target.value, "bonus"), target.checked ? BEST_PLAYER : "");
+  if (target.closest(".roles") && !arrowing) keepRoleSingle(target, seat);
+  if (target.name === `s${seat}-fouls` && target.value === "4") fieldOf(seat, "removed").checked = true;
+  show();
+  preview();
+}, { capture: true });
+document.addEventListener("input", ({ target }) => target.inputMode === "decimal" && preview(), { capture: true });
+
+// Arrow keys pass through roles on the way to another, and must neither take them from others nor undo them.
+let arrowing = false;
+document.addEventListener("keydown", ({ key }) => (arrowing = Boolean(key?.startsWith("Arrow"))), { capture: true });
+
+let wasChecked = null;
+document.addEventListener("pointerdown", ({ target }) => {
+  arrowing = false;
+  wasChecked = target.matches(".roles :checked") ? target : null;
+});
+document.addEventListener("click", ({ target }) => {
+  if (target === wasChecked) set(fieldOf(seatOf(target), "role"), "civilian");
+  wasChecked = null;
+  if (target.matches(".usual button")) {
+    const bonus = fieldOf(seatOf(target), "bonus");
+    set(bonus, bonus.value === target.textContent ? "" : target.textContent);
+  }
+  if (target.closest(".seat summary")) {
+    for (const other of all(".seat details[open]")) if (!other.contains(target)) other.open = false;
+  }
+});
+
+// Choosing somebody who sits elsewhere changes their seats. Then on to the next name.
+document.addEventListener("named", ({ target, detail }) => {
+  const fields = names();
+  const index = fields.indexOf(target);
+  const isPlayer = target.value.trim() && target.value !== target.dataset.guest;
+  const twin = fields.find((field) => field !== target && keyOf(field.value) === keyOf(target.value));
+  if (index >= 0 && isPlayer && twin && detail.previous) twin.value = detail.previous;
+  if (fields[index + 1]) fields[index + 1].focus();
+  else focusIn(form().querySelector(".roles"));
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.elt.id === "previewer" && detail.successful) form().classList.remove("stale");
+});
+document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "protocol" && begin());
+addEventListener("online", preview);
+
+document.documentElement.classList.add("scripted");
+const restored = restore();
+begin();
+if (restored) addEventListener("load", preview);

@@ -1,0 +1,72 @@
+"""A club evening: starting it, and who is here."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db import models
+
+from clubsite.club.models import Account, Player
+from clubsite.club.writing import writing
+from tournaments.models import Attendance, Event, Game, RosterPlace, Seat
+from tournaments.rules.presets import EVENING_PRESET
+
+
+@dataclass(frozen=True)
+class Person:
+    player: Player
+    games: int
+    left: bool
+
+
+def start_evening(today: date, by: Account | None) -> Event:
+    """Tonight's evening. However many judges tap the button, there is one."""
+    with writing(by):
+        evenings = Event.objects.filter(preset=EVENING_PRESET)
+        tonight = evenings.filter(
+            models.Q(starts_on=today) | models.Q(starts_on__lt=today, ends_on__gte=today)
+        )
+        return tonight.order_by("closed", "id").first() or Event.start(
+            preset=EVENING_PRESET, starts_on=today, ends_on=today
+        )
+
+
+def games_of_the_day(event: Event, day: date) -> models.QuerySet[Game]:
+    return Game.objects.filter(stage__event=event, date=day, status=Game.Status.FINISHED)
+
+
+def people(event: Event, day: date) -> list[Person]:
+    """Those who were checked in or have played, with the ones who have waited most first."""
+    seats = Seat.objects.filter(game__in=games_of_the_day(event, day)).exclude(player=None)
+    games = Counter(seats.values_list("player", flat=True))
+    left = dict(event.attendances.values_list("player", "left"))
+    players = Player.objects.filter(pk__in=games.keys() | left.keys())
+    found = (Person(player, games[player.pk], left.get(player.pk, False)) for player in players)
+    return sorted(found, key=lambda person: (person.left, person.games, person.player.key))
+
+
+def regulars(event: Event, day: date) -> list[str]:
+    """Who played in the last few weeks and is not listed yet, the most frequent first."""
+    here = [person.player for person in people(event, day)]
+    recent = Seat.objects.filter(game__counted=True, game__date__range=(day - timedelta(weeks=6), day))
+    names = recent.exclude(player=None).exclude(player__in=here).values_list("player__name", flat=True)
+    return [name for name, _ in Counter(names).most_common()]
+
+
+def mark(event: Event, player: Player, *, left: bool) -> None:
+    with writing():
+        Attendance.objects.update_or_create(event=event, player=player, defaults={"left": left})
+
+
+def last_games(event: Event, day: date) -> list[Game]:
+    """The latest game of each table."""
+    games = games_of_the_day(event, day).select_related("stage__event").order_by("table", "round")
+    return list({game.table: game for game in games}.values())
+
+
+def entrants(game: Game) -> list[str]:
+    """The names most likely to sit in a tournament's game."""
+    roster = RosterPlace.objects.filter(stage=game.stage).values("player")
+    seated = Seat.objects.filter(game__stage__event=game.event, game__status=Game.Status.FINISHED)
+    players = Player.objects.filter(pk__in=roster if roster.exists() else seated.values("player"))
+    return list(players.values_list("name", flat=True))

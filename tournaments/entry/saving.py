@@ -1,0 +1,169 @@
+"""Storing a typed protocol exactly once, and never over somebody else's unseen change."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+
+from django.http import QueryDict
+
+from clubsite.club.access import Viewer
+from clubsite.club.forms import new_token
+from clubsite.club.models import Account, Change
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.rules.names import name_key
+from clubsite.club.wording import say
+from clubsite.club.writing import writing
+from tournaments.entry.history import Difference, differences
+from tournaments.entry.new_game import next_number
+from tournaments.entry.protocol_form import ProtocolForm
+from tournaments.models import Game, Seat
+from tournaments.rules.bonus_limits import bonus_warnings
+from tournaments.rules.protocol import SEATS, Problem
+from tournaments.validation import game_problems
+
+
+@dataclass
+class Conflict(Exception):
+    """The stored game is not the one that the editor began with. `before` is theirs and `after` is ours."""
+
+    differences: list[Difference]
+    by: Account | None
+    at: datetime | None
+
+
+@dataclass
+class Outcome:
+    form: ProtocolForm
+    saved: bool = False
+    conflict: Conflict | None = None
+
+
+def form_for(data: QueryDict, game: Game, viewer: Viewer) -> ProtocolForm:
+    """The sent form over the game as it is stored now. A new game's token finds it if it was sent before."""
+    games = Game.objects.visible_to(viewer).filter(stage__event=game.event).select_related("stage__event")
+    token = data.get("token", "")
+    if game.pk:
+        stored = games.filter(pk=game.pk).first()
+    else:
+        stored = games.filter(token=token).first() if token.isalnum() else None
+    if stored:
+        return ProtocolForm(data, stored, stored.seats.all())
+    return ProtocolForm(data, Game(stage=game.stage, status=Game.Status.DRAFT, author=viewer.account), [])
+
+
+def save_protocol(data: QueryDict, game: Game, viewer: Viewer) -> Outcome:
+    try:
+        with writing(viewer.account):
+            outcome = Outcome(form_for(data, game, viewer))
+            saved = _save(outcome.form, as_draft=data.get("action") == "draft")
+        # Not before here: the recount at the block's end may still refuse.
+        outcome.saved = saved
+    except Conflict as conflict:
+        outcome.conflict = conflict
+    except Refusal as refusal:
+        outcome.form.head.add_error(None, say(refusal))
+    return outcome
+
+
+def as_another_game(data: QueryDict) -> QueryDict:
+    """The same input under a new token, which follows from the old so that a retry makes one game too."""
+    data = data.copy()
+    data["token"], data["version"] = sha256(data.get("token", "").encode()).hexdigest()[:32], ""
+    return data
+
+
+def _save(form: ProtocolForm, *, as_draft: bool) -> bool:
+    game = form.game
+    version, was_draft = game.stored_version(), game.is_draft
+    before = Game.snapshots([game.pk])[game.pk] if game.pk else {}
+    seats = form.read()
+    if was_draft and not as_draft:
+        game.status = Game.Status.FINISHED
+    if was_draft and not form.head.cleaned_data.get("round"):
+        game.round = next_number(game)
+    form.show(_problems(form, seats, is_first_save=was_draft))
+    if form.has_errors:
+        return False
+
+    if not game.pk:
+        token = form.head.cleaned_data["token"]
+        game.token = token if token and not Game.objects.filter(token=token).exists() else new_token()
+    form.add_players(seats)
+    game.save_with_seats(seats)
+    # Comparing stored with stored tells a harmless retry from a real conflict.
+    is_stale = before and form.head.cleaned_data["version"] != version
+    if is_stale and (changed := differences(before, Game.snapshots([game.pk])[game.pk])):
+        form.rebase(version)
+        last = Change.of(game).first()
+        raise Conflict(changed, last.by if last else None, last.at if last else None)
+    return True
+
+
+def _problems(form: ProtocolForm, seats: Sequence[Seat], *, is_first_save: bool) -> Iterator[Problem]:
+    game = form.game
+    whole = game.rated and not game.is_draft
+    # With its blank rows in place, each missing player is asked for at their own seat.
+    taken = {seat.number for seat in seats}
+    blanks = [Seat(number=number, role="civilian") for number in SEATS if whole and number not in taken]
+    problems = game_problems(game, [*seats, *blanks])
+    if {"stage", "round", "table"} & form.head.errors.keys():
+        problems = game.protocol(seat.facts() for seat in [*seats, *blanks]).problems(
+            finished=not game.is_draft
+        )
+    yield from problems
+
+    judge = name_key(form.judge.nickname.name)
+    for seat_form in form.seats:
+        if judge and name_key(seat_form.nickname.name) == judge:
+            message = Message(
+                "The judge cannot also play: this name is in seat %(seat)s.", seat=seat_form.number
+            )
+            yield Problem("judge", message)
+    if not whole:
+        return
+    if not game.bonuses_approved and warnings_for(game, seats):
+        yield Problem("bonuses_approved", Message("Change the bonuses, or get the head judge's approval."))
+    if is_first_save and not form.head.cleaned_data.get("not_a_repeat") and (twin := _twin(game, seats)):
+        message = Message(
+            "“%(game)s” has the same players, roles and result. It may be this game.", game=str(twin)
+        )
+        yield Problem("not_a_repeat", message)
+
+
+def warnings_for(game: Game, seats: Sequence[Seat]) -> list[Message]:
+    protocol = game.protocol(seat.facts() for seat in seats)
+    return list(bonus_warnings(protocol, game.event.rules)) if game.rated else []
+
+
+def _twin(game: Game, seats: Sequence[Seat]) -> Game | None:
+    """The same game, entered by a second judge from the same sheet of paper."""
+    alike = Game.objects.filter(
+        stage=game.stage, date=game.date, status=Game.Status.FINISHED, winner=game.winner
+    ).filter(first_killed=game.first_killed)
+    table = [(seat.number, seat.player_id, seat.role) for seat in seats]
+    for other in alike.prefetch_related("seats"):
+        if [(seat.number, seat.player_id, seat.role) for seat in other.seats.all()] == table:
+            return other
+    return None
+
+
+def annul(game: Game, reason: str, by: Account | None) -> None:
+    with writing(by):
+        game.refresh_from_db()
+        if game.status == Game.Status.FINISHED:
+            game.status, game.annulment_reason = Game.Status.ANNULLED, reason
+            game.save()
+
+
+def restore(game: Game, by: Account | None) -> None:
+    with writing(by):
+        game.refresh_from_db()
+        if not game.is_annulled:
+            return
+        game.status, game.annulment_reason = Game.Status.FINISHED, ""
+        if problems := game_problems(game, list(game.seats.all())):
+            raise Refusal(
+                Message("The game cannot be restored as it is. Correct it first."), problems[0].message
+            )
+        game.save()

@@ -1,0 +1,68 @@
+"""The judge's page of a club evening."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from clubsite.club.access import club_of, judge_required, viewer_of
+from clubsite.club.live import polled, render_live
+from clubsite.club.models import Player
+from clubsite.club.nicknames import NicknameForm, Roll
+from clubsite.club.writing import writing
+from tournaments.entry import evening
+from tournaments.entry.new_game import day_of_play, number_in
+from tournaments.models import Event
+
+
+@require_POST
+@judge_required
+def evening_start(request: HttpRequest) -> HttpResponse:
+    event = evening.start_evening(club_of(request).playing_day(), viewer_of(request).account)
+    return redirect("tournaments:evening", event.slug)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@polled
+@judge_required
+def evening_page(request: HttpRequest, slug: str) -> HttpResponse:
+    event = get_object_or_404(Event, slug=slug)
+    if not event.is_evening:
+        raise Http404
+    arrival = NicknameForm(request.POST if "name" in request.POST else None, roll=Roll())
+    if request.method == "POST" and _marked(request, event, arrival):
+        return redirect(request.path + ("?arrived" if arrival.is_bound else ""))
+
+    day = day_of_play(event, club_of(request).playing_day())
+
+    def build() -> dict[str, Any]:
+        people, tables = evening.people(event, day), evening.last_games(event, day)
+        return {
+            "here": [person for person in people if not person.left],
+            "gone": [person for person in people if person.left],
+            "tables": tables,
+            "free_table": max((game.table for game in tables), default=0) + 1,
+        }
+
+    context = {"event": event, "arrival": arrival, "regulars": evening.regulars(event, day)}
+    page, fragment = "tournaments/entry/evening.html", "tournaments/entry/evening_live.html"
+    return render_live(request, page, fragment, context, build)
+
+
+def _marked(request: HttpRequest, event: Event, arrival: NicknameForm) -> bool:
+    """Record who came, left or came back."""
+    with writing(viewer_of(request).account):
+        if not arrival.is_bound:
+            sent = request.POST.dict()
+            player = get_object_or_404(Player, pk=number_in(sent, "left") or number_in(sent, "back"))
+            evening.mark(event, player, left="left" in sent)
+            return True
+        if not arrival.is_valid():
+            return False
+        if (newcomer := arrival.player()) is None:
+            arrival.add_error("name", _("Enter a nickname."))
+            return False
+        evening.mark(event, newcomer, left=False)
+        return True

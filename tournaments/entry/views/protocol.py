@@ -1,0 +1,121 @@
+"""The protocol form."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRedirect, reswap
+from django_htmx.middleware import HtmxDetails
+
+from clubsite.club.access import club_of, judge_required, viewer_of
+from clubsite.club.wording import say
+from tournaments.entry import evening
+from tournaments.entry.new_game import new_game, next_number
+from tournaments.entry.protocol_form import ProtocolForm
+from tournaments.entry.saving import Conflict, as_another_game, form_for, save_protocol, warnings_for
+from tournaments.entry.views.game import visible_game
+from tournaments.locks import closed_event
+from tournaments.models import Event, Game, Seat
+from tournaments.results.seats import score_game
+from tournaments.rules.presets import Rules
+from tournaments.rules.protocol import SEATS
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@judge_required
+def game_new(request: HttpRequest, slug: str) -> HttpResponse:
+    event = get_object_or_404(Event, slug=slug)
+    if not event.stages.exists():
+        messages.error(request, _("The event has no stages yet. An organiser must add one."))
+        return redirect(event)
+    game, seats = new_game(event, viewer_of(request), club_of(request).playing_day(), request.GET.dict())
+    return _protocol(request, game, seats)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@judge_required
+def game_edit(request: HttpRequest, pk: int) -> HttpResponse:
+    game = visible_game(request, pk)
+    return _protocol(request, game, list(game.seats.select_related("player")))
+
+
+def _protocol(request: HttpRequest, game: Game, seats: Sequence[Seat]) -> HttpResponse:
+    if request.method != "POST":
+        if game.event.closed:
+            messages.warning(request, say(closed_event(game.event)))
+            return redirect(game if game.pk and not game.is_draft else game.event)
+        # Left empty, an evening's number is given on saving, when another judge can no longer take it.
+        unnumbered = game.event.is_evening and game.is_draft and game.round <= next_number(game)
+        form = ProtocolForm(None, game, seats, round=None if unnumbered else game.round)
+        return _page(request, form, game, seats)
+
+    viewer, action = viewer_of(request), request.POST.get("action")
+    data = as_another_game(request.POST) if action == "another" else request.POST
+    if action == "preview":
+        form = form_for(data, game, viewer)
+        return render(request, "tournaments/entry/preview.html", _preview(form, form.game, form.read()))
+
+    outcome = save_protocol(data, game, viewer)
+    if not outcome.saved:
+        # Read anew: the undone write left ids of rows that no longer exist in the form's game.
+        typed = form_for(data, game, viewer)
+        return _page(request, outcome.form, typed.game, typed.read(), outcome.conflict)
+    saved = outcome.form.game
+    messages.success(request, _("The draft is saved. Only you see it.") if saved.is_draft else _("Saved."))
+    address = saved.get_absolute_url()
+    return HttpResponseClientRedirect(address) if HtmxDetails(request) else redirect(address)
+
+
+def _preview(form: ProtocolForm, game: Game, seats: Sequence[Seat]) -> dict[str, Any]:
+    scores = score_game(game, seats) if game.rated else {}
+    by_number = {seat.number: seat for seat in seats}
+    return {
+        "form": form,
+        "rows": [(seat, by_number.get(seat.number), scores.get(seat.number)) for seat in form.seats],
+        "warnings": warnings_for(game, seats),
+    }
+
+
+def _page(
+    request: HttpRequest,
+    form: ProtocolForm,
+    game: Game,
+    seats: Sequence[Seat],
+    conflict: Conflict | None = None,
+) -> HttpResponse:
+    event = game.event
+    day = game.date or club_of(request).playing_day()
+    here = [person for person in evening.people(event, day) if not person.left] if event.is_evening else []
+    own = Game.objects.filter(author=viewer_of(request).account).exclude(token=None).order_by("-id")
+    context = _preview(form, game, seats) | {
+        "event": event,
+        "game": game,
+        "conflict": conflict,
+        "is_new": "slug" in (request.resolver_match.kwargs if request.resolver_match else {}),
+        "here": here,
+        "near": [person.player.name for person in here] if event.is_evening else evening.entrants(game),
+        "seat_numbers": [str(number) for number in SEATS],
+        "usual_bonuses": _usual_bonuses(event.rules),
+        "has_auto_bonus": bool(event.rules.auto_bonus),
+        "saved_tokens": " ".join(filter(None, own.values_list("token", flat=True)[:10])),
+    }
+    if request.method != "POST":
+        return render(request, "tournaments/entry/protocol.html", context)
+    if HtmxDetails(request):
+        return reswap(render(request, "tournaments/entry/protocol_form.html", context), "outerHTML")
+    return render(request, "tournaments/entry/protocol.html", context, status=409 if conflict else 200)
+
+
+def _usual_bonuses(rules: Rules) -> list[Fraction]:
+    """Six steps of a tenth, from the least that the rules allow."""
+    tenth = Fraction(1, 10)
+    least = min(rules.winner_bonus_min, rules.loser_bonus_min) or tenth
+    return [least + step * tenth for step in range(6)]
