@@ -1,7 +1,7 @@
 # Needs only Python 3.11+ and make. Options go in ARGS: make run ARGS="--lan --port 8080"
 PYTHON ?= python3
 UV := .tools/bin/uv
-RUN := $(UV) run --locked
+RUN := $(UV) run --frozen
 
 .PHONY: run demo test lint
 
@@ -15,6 +15,7 @@ test: $(UV)
 	$(RUN) pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
 
 lint: $(UV)
+	$(UV) lock --check
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy

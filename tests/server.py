@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 PROGRAM = (sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py"))
 
@@ -88,3 +89,9 @@ def serving(folder, *arguments, program=PROGRAM, **variables):
         yield site
     finally:
         site.stop()
+
+
+def fetch(url):
+    """The page's text. Anything but success raises `HTTPError`."""
+    with build_opener(ProxyHandler({})).open(url, timeout=60) as response:
+        return response.read().decode()

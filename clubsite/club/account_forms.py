@@ -8,7 +8,9 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.models import Account
+from clubsite.club.models import Account, Player
+from clubsite.club.name_fields import NameInput, NearNameCheck
+from clubsite.club.rules.names import NAME_LENGTH
 
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 
@@ -23,18 +25,16 @@ class LoginForm(AuthenticationForm):
         self.fields["username"].label = _("Login")
 
 
-def new_password_field(label: Any) -> forms.CharField:
-    return forms.CharField(
-        label=label,
+class AccountForm(forms.ModelForm[Account]):
+    new_password = forms.CharField(
+        label=_("Password"),
         strip=False,
         max_length=256,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
         validators=[password_validation.validate_password],
         help_text=_("At least 8 characters, and not a common one."),
     )
 
-
-class AccountForm(forms.ModelForm[Account]):
     class Meta:
         model = Account
         fields = ["username"]
@@ -49,11 +49,10 @@ class AccountForm(forms.ModelForm[Account]):
 
 
 class OwnerForm(AccountForm):
-    new_password = new_password_field(_("Password"))
     repeated = forms.CharField(
         label=_("The password again"),
         strip=False,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
     )
 
     def __init__(self, data: Any = None) -> None:
@@ -65,3 +64,57 @@ class OwnerForm(AccountForm):
         if self.cleaned_data.get("new_password", repeated) != repeated:
             raise ValidationError(_("The two passwords differ."))
         return repeated
+
+
+class StaffForm(NearNameCheck, AccountForm):
+    """An organiser's view of an account. `editor` can neither demote themselves nor the owner."""
+
+    nickname = forms.CharField(
+        label=_("Nickname"),
+        required=False,
+        max_length=NAME_LENGTH,
+        widget=NameInput,
+        help_text=_("Protocols name this player as their judge."),
+    )
+    field_order = ["username", "new_password", "role", "nickname"]
+
+    class Meta(AccountForm.Meta):
+        fields = ["username", "role"]
+        widgets = {"username": forms.TextInput(AS_TYPED | {"autocomplete": "off"}), "role": forms.RadioSelect}
+        help_texts = AccountForm.Meta.help_texts | {
+            "role": _("A judge enters games. An organiser also manages events, seasons, players and judges.")
+        }
+
+    def __init__(self, data: Any, account: Account, editor: Account | None) -> None:
+        super().__init__(data, instance=account, initial={"nickname": account.player or ""})
+        password = self.fields["new_password"]
+        # In the clear: the organiser has to pass it on, and the browser must not take it for their own.
+        password.widget = forms.TextInput(AS_TYPED | {"autocomplete": "off"})
+        if account.pk:
+            password.required, password.label = False, _("New password")
+            password.help_text = _("Leave it empty to keep the present one.")
+        if account == editor:
+            del self.fields["new_password"]
+        if account == editor or account.is_superuser:
+            del self.fields["role"]
+
+    def clean_nickname(self) -> str:
+        name: str = self.cleaned_data["nickname"]
+        if not name:
+            return name
+        if (player := Player.named(name)) is None:
+            try:
+                Player(name=name).clean()
+            except ValidationError as error:
+                raise ValidationError(error.messages) from None
+            self.question_near_name(name)
+        elif holder := Account.objects.filter(player=player).exclude(pk=self.instance.pk).first():
+            raise ValidationError(
+                _("This nickname belongs to the login “%(login)s”.") % {"login": holder.username}
+            )
+        return name
+
+    def save(self, commit: bool = True) -> Account:
+        name = self.cleaned_data["nickname"]
+        self.instance.player = Player.for_names([name])[name] if name else None
+        return super().save(commit)

@@ -1,13 +1,16 @@
 """The club's settings, seasons and players."""
 
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.forms import FactForm
-from clubsite.club.models import Club
+from clubsite.club.forms import DayInput, FactForm
+from clubsite.club.models import Club, Player, Season
+from clubsite.club.name_fields import KnownPlayerField, NearNameCheck
+from clubsite.club.rules.names import name_key
 
 
 @cache
@@ -27,3 +30,47 @@ class ClubForm(FactForm[Club]):
     class Meta:
         model = Club
         fields = ["name", "time_zone"]
+
+
+class SeasonForm(FactForm[Season]):
+    class Meta:
+        model = Season
+        fields = ["name", "starts_on", "ends_on", "min_games"]
+        widgets = {"starts_on": DayInput, "ends_on": DayInput}
+        help_texts = {"starts_on": _("Games fall into a season by their date.")}
+
+
+class ClosingForm(FactForm[Season]):
+    """Closes a season, or corrects a closed one's podium."""
+
+    class Meta:
+        model = Season
+        fields = ["starts_on", "ends_on", "gold", "silver", "bronze"]
+        field_classes = dict.fromkeys(["gold", "silver", "bronze"], KnownPlayerField)
+        widgets = {"starts_on": DayInput, "ends_on": DayInput}
+        help_texts = {"ends_on": ""}
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if self.instance.closed or not self.instance.starts_on:
+            del self.fields["starts_on"], self.fields["ends_on"]
+        else:
+            # A closed season without an end would refuse every game from now on.
+            self.fields["ends_on"].required = True
+
+    def save(self, commit: bool = True) -> Season:
+        self.instance.closed = True
+        return super().save(commit)
+
+
+class PlayerForm(NearNameCheck, FactForm[Player]):
+    class Meta:
+        model = Player
+        fields = ["name"]
+        widgets = {"name": forms.TextInput({"autocomplete": "off", "autofocus": True})}
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if name_key(name) and not Player.named(name):
+            self.question_near_name(name, but=self.instance.pk)
+        return name

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from clubsite.club.views import entrance, hub
+from clubsite.club.views import entrance, hub, players, seasons, staff
 
 app_name = "club"
 urlpatterns = [
@@ -12,4 +12,19 @@ urlpatterns = [
     path("club/", hub.hub, name="hub"),
     path("club/password/", hub.ChangePassword.as_view(), name="password"),
     path("club/settings/", hub.club_settings, name="settings"),
+    path("club/seasons/", seasons.index, name="seasons"),
+    path("club/seasons/new/", seasons.add, name="season_add"),
+    path("club/seasons/<int:pk>/", seasons.edit, name="season_edit"),
+    path("club/seasons/<int:pk>/close/", seasons.close, name="season_close"),
+    path("club/seasons/<int:pk>/reopen/", seasons.reopen, name="season_reopen"),
+    path("club/seasons/<int:pk>/delete/", seasons.delete, name="season_delete"),
+    path("club/players/", players.index, name="players"),
+    path("club/players/new/", players.add, name="player_add"),
+    path("club/players/<int:pk>/", players.edit, name="player_edit"),
+    path("club/players/<int:pk>/delete/", players.delete, name="player_delete"),
+    path("club/staff/", staff.index, name="staff"),
+    path("club/staff/new/", staff.add, name="staff_add"),
+    path("club/staff/<int:pk>/", staff.edit, name="staff_edit"),
+    path("club/staff/<int:pk>/deactivate/", staff.set_active, {"active": False}, name="staff_deactivate"),
+    path("club/staff/<int:pk>/activate/", staff.set_active, {"active": True}, name="staff_activate"),
 ]

@@ -28,6 +28,10 @@ class Player(Named):
     def get_absolute_url(self) -> str:
         return reverse("portal:player", args=[self.slug])
 
+    def stored_version(self) -> str:
+        # The name is all there is to edit, and history leaves it out.
+        return Player.objects.filter(pk=self.pk).values_list("name", flat=True).first() or ""
+
     @classmethod
     def complete(cls, rows: list[Self]) -> None:
         super().complete(rows)

@@ -1,0 +1,80 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import Group
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.admin_base import ReadOnlyAdmin, SiteAdmin
+from clubsite.club.club_forms import ClubForm
+from clubsite.club.forms import FactForm
+from clubsite.club.models import Account, Change, Club, Player, Season
+
+admin.site.site_header = admin.site.site_title = "Clubsite"
+# Roles say who may do what; the site never asks about groups.
+admin.site.unregister(Group)
+
+
+@admin.register(Club)
+class ClubAdmin(SiteAdmin[Club]):
+    form = ClubForm
+    list_display = ["name", "time_zone"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Club | None = None) -> bool:
+        return False
+
+
+@admin.register(Player)
+class PlayerAdmin(SiteAdmin[Player]):
+    form = FactForm
+    list_display = ["nickname", "slug"]
+    list_filter = [("account", admin.EmptyFieldListFilter)]
+    search_fields = ["key", "slug"]
+
+    @admin.display(description=_("nickname"), ordering="key")
+    def nickname(self, player: Player) -> str:
+        return player.name
+
+
+@admin.register(Season)
+class SeasonAdmin(SiteAdmin[Season]):
+    form = FactForm
+    list_display = ["name", "starts_on", "ends_on", "min_games", "closed"]
+    list_filter = ["closed"]
+    search_fields = ["key"]
+    autocomplete_fields = ["gold", "silver", "bronze"]
+
+
+@admin.register(Account)
+class AccountAdmin(SiteAdmin[Account], UserAdmin[Account]):
+    list_display = ["username", "player", "role", "is_active", "is_superuser", "last_login"]
+    list_filter = ["role", "is_active", "is_superuser"]
+    list_select_related = ["player"]
+    search_fields = ["key", "player__key"]
+    ordering = ["key"]
+    autocomplete_fields = ["player"]
+    fieldsets = [(None, {"fields": ["username", "password", "role", "player", "is_active", "is_superuser"]})]
+    add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "role", "player")}),)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Account | None = None) -> list[str]:
+        return ["is_active", "is_superuser"] if obj == request.user else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Account | None = None) -> bool:
+        return obj != request.user and super().has_delete_permission(request, obj)
+
+    def save_model(self, request: HttpRequest, obj: Account, form: Any, change: bool) -> None:
+        # The admin is for owners alone.
+        obj.is_staff = obj.is_superuser
+        super().save_model(request, obj, form, change)
+
+
+@admin.register(Change)
+class ChangeAdmin(ReadOnlyAdmin[Change]):
+    list_display = ["at", "by", "model", "row_id"]
+    list_filter = ["model", "at"]
+    list_select_related = ["by__player"]
+    search_fields = ["model", "row_id__exact", "by__key", "by__player__key"]

@@ -1,0 +1,76 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import ForeignObjectRel, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from clubsite.club.access import organiser_required, viewer_of
+from clubsite.club.club_forms import PlayerForm
+from clubsite.club.forms import saved
+from clubsite.club.live import polled, render_live
+from clubsite.club.models import Player
+from clubsite.club.tables import PAGE_SIZE, searched
+from clubsite.club.writing import writing
+
+
+@organiser_required
+@polled
+def index(request: HttpRequest) -> HttpResponse:
+    def build() -> dict[str, Any]:
+        players = searched(request, Player.objects.all(), lambda player: player.key)
+        return {
+            "page": Paginator(players, PAGE_SIZE).get_page(request.GET.get("page")),
+            "address": "?" + urlencode({"q": request.GET.get("q", ""), "page": ""}),
+        }
+
+    return render_live(request, "club/players.html", "club/player_list.html", {}, build)
+
+
+@organiser_required
+def add(request: HttpRequest) -> HttpResponse:
+    form = PlayerForm(request.POST or None)
+    if saved(request, form):
+        messages.success(request, _("“%(name)s” is added. Who is next?") % {"name": form.instance})
+        return redirect("club:player_add")
+    context = {"form": form, "title": _("New player"), "back": reverse("club:players")}
+    return render(request, "form_page.html", context)
+
+
+@organiser_required
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=pk)
+    context = {"title": player.name, "player": player, "back": reverse("club:players")}
+    form = PlayerForm(request.POST or None, instance=player)
+    if saved(request, form):
+        messages.success(request, _("The player is now “%(name)s” in every game.") % {"name": player})
+        return redirect("club:players")
+    return render(request, "club/player.html", {**context, "form": form, "in_use": _in_use(pk)})
+
+
+@organiser_required
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    with writing(viewer_of(request).account):
+        if _in_use(pk):
+            messages.error(
+                request, _("The club's records name this player, who therefore cannot be deleted.")
+            )
+            return redirect("club:player_edit", pk)
+        Player.objects.filter(pk=pk).delete()
+    messages.success(request, _("The player is deleted."))
+    return redirect("club:players")
+
+
+def _in_use(pk: int) -> bool:
+    """Whether any row of any app points to the player, even one that a deletion would quietly take along."""
+    return any(
+        QuerySet(link.field.model).filter(**{link.field.name: pk}).exists()
+        for link in Player._meta.get_fields(include_hidden=True)
+        if isinstance(link, ForeignObjectRel)
+    )

@@ -1,0 +1,91 @@
+from django.contrib import messages
+from django.db.models import ProtectedError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from clubsite.club.access import club_of, organiser_required, viewer_of
+from clubsite.club.club_forms import ClosingForm, SeasonForm
+from clubsite.club.forms import saved
+from clubsite.club.models import Season
+from clubsite.club.name_fields import all_names
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.wording import say
+from clubsite.club.writing import writing
+
+
+@organiser_required
+def index(request: HttpRequest) -> HttpResponse:
+    seasons = list(Season.objects.select_related("gold"))
+    today = club_of(request).playing_day()
+    current = next((season for season in seasons if season.covers(today)), None)
+    return render(request, "club/seasons.html", {"seasons": seasons, "current": current})
+
+
+@organiser_required
+def add(request: HttpRequest) -> HttpResponse:
+    return _form_page(request, SeasonForm(request.POST or None), _("New season"))
+
+
+@organiser_required
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=pk)
+    if season.closed:
+        if request.method == "POST":
+            messages.error(request, _("The season was closed meanwhile. Reopen it to change it."))
+        return redirect("club:season_close", pk)
+    return _form_page(request, SeasonForm(request.POST or None, instance=season), season.name)
+
+
+def _form_page(request: HttpRequest, form: SeasonForm, title: str) -> HttpResponse:
+    # Taken now: a refused save leaves a new season with a key that was never stored.
+    context = {"form": form, "title": title, "pk": form.instance.pk, "back": reverse("club:seasons")}
+    if saved(request, form):
+        messages.success(request, _("The season “%(name)s” is saved.") % {"name": form.instance})
+        return redirect("club:seasons")
+    return render(request, "club/season.html", context)
+
+
+@organiser_required
+def close(request: HttpRequest, pk: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=pk)
+    context = {"pk": pk, "title": season.name, "closed": season.closed, "back": reverse("club:seasons")}
+    form = ClosingForm(request.POST or None, instance=season)
+    if saved(request, form):
+        messages.success(request, _("The season “%(name)s” is closed, with this podium.") % {"name": season})
+        return redirect("club:season_close", pk)
+    submit = None if context["closed"] else _("Close the season")
+    return render(
+        request, "club/closing.html", {**context, "form": form, "submit": submit, "names": all_names}
+    )
+
+
+@organiser_required
+@require_POST
+def reopen(request: HttpRequest, pk: int) -> HttpResponse:
+    with writing(viewer_of(request).account):
+        season = get_object_or_404(Season, pk=pk)
+        season.closed = False
+        season.save()
+    messages.success(request, _("The season “%(name)s” is open again.") % {"name": season})
+    return redirect("club:season_edit", pk)
+
+
+@organiser_required
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    try:
+        with writing(viewer_of(request).account):
+            if Season.objects.filter(pk=pk, closed=True).exists():
+                raise Refusal(Message("The season was closed meanwhile. Reopen it to change it."))
+            Season.objects.filter(pk=pk).delete()
+    except ProtectedError:
+        messages.error(request, _("Some games name this season as theirs, so it cannot be deleted."))
+    except Refusal as refusal:
+        messages.error(request, say(refusal))
+    else:
+        messages.success(request, _("The season is deleted."))
+        return redirect("club:seasons")
+    return redirect("club:season_edit", pk)

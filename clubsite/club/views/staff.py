@@ -1,0 +1,77 @@
+"""Judges and organisers. Nobody can lock out themselves or the owner."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from clubsite.club.access import organiser_required, viewer_of
+from clubsite.club.account_forms import StaffForm
+from clubsite.club.forms import saved
+from clubsite.club.models import Account
+from clubsite.club.name_fields import all_names
+
+
+@organiser_required
+def index(request: HttpRequest) -> HttpResponse:
+    accounts = Account.objects.select_related("player").order_by(
+        "-is_active", "-is_superuser", "-role", "key"
+    )
+    rows = [(account, _may_edit(request, account)) for account in accounts]
+    return render(request, "club/staff.html", {"rows": rows})
+
+
+@organiser_required
+def add(request: HttpRequest) -> HttpResponse:
+    return _form_page(request, Account(), _("New judge or organiser"))
+
+
+@organiser_required
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    account = get_object_or_404(Account, pk=pk)
+    if not _may_edit(request, account):
+        raise PermissionDenied
+    return _form_page(request, account, account.username)
+
+
+@organiser_required
+@require_POST
+def set_active(request: HttpRequest, pk: int, active: bool) -> HttpResponse:
+    account = get_object_or_404(Account, pk=pk)
+    if not _may_lock_out(request, account):
+        raise PermissionDenied
+    account.is_active = active
+    account.save(update_fields=["is_active"])
+    done = _("“%(login)s” can sign in again.") if active else _("“%(login)s” can no longer sign in.")
+    messages.success(request, done % {"login": account.username})
+    return redirect("club:staff")
+
+
+@never_cache
+def _form_page(request: HttpRequest, account: Account, title: str) -> HttpResponse:
+    form = StaffForm(request.POST or None, account, viewer_of(request).account)
+    if saved(request, form):
+        messages.success(request, _("The account “%(login)s” is saved.") % {"login": account.username})
+        return redirect("club:staff")
+    context = {
+        "form": form,
+        "title": title,
+        "back": reverse("club:staff"),
+        "names": all_names,
+        "account": account,
+        "may_lock_out": account.pk and _may_lock_out(request, account),
+    }
+    return render(request, "club/account.html", context)
+
+
+def _may_edit(request: HttpRequest, account: Account) -> bool:
+    # Whoever sets the owner's password becomes the owner.
+    return not account.is_superuser or account == viewer_of(request).account
+
+
+def _may_lock_out(request: HttpRequest, account: Account) -> bool:
+    return not account.is_superuser and account != viewer_of(request).account

@@ -1,0 +1,25 @@
+"""Reads pages from an installed program: python -m tests.installed_site PROGRAM SCRATCH_FOLDER."""
+
+import re
+import sys
+from pathlib import Path
+
+from tests.server import fetch, serving
+
+PAGES = ["/", "/login/", "/rating/", "/tournaments/", "/preferans/", "/players/", "/admin/login/"]
+
+
+def main(program, folder):
+    with serving(Path(folder), program=[program], PYTHONPATH="") as site:
+        assert "Создать клуб" in fetch(site.setup_link), "the Russian translation is missing"
+        pages = "".join(fetch(site.url + path) for path in PAGES)
+        files = set(re.findall(r'"(/static/[^"]+)"', pages))
+        assert "/static/css/site.css" in files
+        for path in files:
+            assert fetch(site.url + path), f"{path} is empty"
+        assert site.errors == "", site.errors
+    print(f"The wheel serves {len(PAGES)} pages and their {len(files)} static files.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
