@@ -40,21 +40,21 @@ def replace_sheet(pulya: Pulya, players: Sequence[Player | str], sheet: Sheet) -
     """Replace a saved game's seats as a set."""
     if len(players) != len(sheet.seats):
         raise Refusal(Message("Pool, mountain and whists must each have one entry for every player."))
-    seats = [
-        Seat(
-            pulya=pulya,
-            number=index + 1,
-            player=None if isinstance(player, str) else player,
-            guest_name=player if isinstance(player, str) else "",
-            pool=_stored(sheet.pool[index]),
-            mountain=_stored(sheet.mountain[index], signed=True),
-            **dict(zip(WHIST_COLUMNS, map(_stored, sheet.whists[index]), strict=False)),
-        )
-        for index, player in enumerate(players)
-    ]
     with writing():
-        Seat.objects.filter(pulya=pulya).delete()
-        Seat.objects.bulk_create(seats)
+        # Seats keep their keys, which a page open in the admin refers to.
+        keys = dict(Seat.objects.filter(pulya=pulya).values_list("number", "pk"))
+        Seat.objects.filter(pulya=pulya, number__gt=len(players)).delete()
+        for index, player in enumerate(players):
+            Seat(
+                pk=keys.get(index + 1),
+                pulya=pulya,
+                number=index + 1,
+                player=None if isinstance(player, str) else player,
+                guest_name=player if isinstance(player, str) else "",
+                pool=_stored(sheet.pool[index]),
+                mountain=_stored(sheet.mountain[index], signed=True),
+                **dict(zip(WHIST_COLUMNS, map(_stored, sheet.whists[index]), strict=False)),
+            ).save()
 
 
 def _stored(figure: Fraction, *, signed: bool = False) -> Decimal:

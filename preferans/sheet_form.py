@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -148,6 +149,14 @@ class SheetForm(forms.Form):
             (cell(f"mountain_{number}") or 0 for number in self.numbers),
             ([cell(f"whists_{number}_on_{other}") or 0 for other in self.numbers] for number in self.numbers),
         )
+
+    def odd_fractions(self) -> list[forms.BoundField]:
+        """Play yields halves and quarters. `12.24` is likelier two running totals, copied with their dot."""
+        cells = (name for name, seat in self._needs_seat.items() if seat in self.numbers)
+        figures = {name: self.cleaned_data.get(name) for name in cells}
+        return [
+            self[name] for name, figure in figures.items() if isinstance(figure, Decimal) and figure * 4 % 1
+        ]
 
     def working(self) -> Working:
         settlement = settle(self.sheet(), CONVENTIONS[self.cleaned_data["convention"]])
