@@ -45,6 +45,11 @@ class Club(Fact):
     def load(cls) -> "Club":
         return cls.objects.filter(pk=1).first() or cls(pk=1, revision="new")
 
+    def stored_version(self) -> str:
+        # The row appears, with its defaults, on the first write: that is nobody's edit.
+        stored = self.load()
+        return f"{stored.time_zone} {stored.name}"
+
     def playing_day(self) -> date:
         """Today's date as the club counts it: games after midnight belong to the evening before."""
         return (timezone.now().astimezone(ZoneInfo(self.time_zone)) - DAY_STARTS).date()

@@ -1,0 +1,43 @@
+from datetime import date
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from clubsite.club.models import Change, Club, Season
+from tests.tournaments.factories import make_event, make_game
+from tournaments.models import SeasonTotal
+
+
+@pytest.fixture
+def winner(db):
+    """The totals of one who won the only game of a closed season."""
+    Season.objects.create(name="Весна", starts_on=date(2025, 3, 1))
+    make_game(make_event())
+    Season.objects.update(closed=True)
+    return SeasonTotal.objects.filter(player__name="Аист")
+
+
+@pytest.mark.parametrize("flags", [[], ["--check"]])
+def test_sound_figures_are_left_alone(winner, capsys, flags):
+    revision = Club.load().revision
+    call_command("recalculate", *flags)
+    assert capsys.readouterr().out == "Every stored figure agrees with the games.\n"
+    assert Club.load().revision == revision
+
+
+def test_a_check_names_a_wrong_figure_and_changes_nothing(winner, capsys):
+    winner.update(red_wins=5)
+    with pytest.raises(CommandError, match="differ from the games: 1") as refusal:
+        call_command("recalculate", "--check")
+    assert refusal.value.returncode == 1
+    assert f"player_id={winner.get().player_id}" in capsys.readouterr().out
+    assert winner.get().red_wins == 5
+
+
+def test_a_rebuild_mends_even_a_closed_season_and_refreshes_the_pages(winner):
+    winner.update(red_wins=5)
+    revision, changes = Club.load().revision, Change.objects.count()
+    call_command("recalculate")
+    assert winner.get().red_wins == 1
+    assert Club.load().revision != revision
+    assert Change.objects.count() == changes
