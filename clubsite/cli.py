@@ -1,5 +1,6 @@
 """The `clubsite` program."""
 
+import io
 import os
 import sys
 
@@ -12,4 +13,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "clubsite.settings")
     if sys.argv[1:2] == ["serve"] and "--demo" in sys.argv:
         switch_to_demo()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows would write redirected output in its code page, and scripts expect UTF-8.
+        sys.stdout.reconfigure(encoding="utf-8")
     execute_from_command_line(sys.argv)
