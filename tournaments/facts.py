@@ -8,6 +8,7 @@ from typing import Any
 from django.db import models
 
 from tournaments.models import Event, Game, Membership, RosterPlace, Seat, Stage, Substitution
+from tournaments.rules.compensation import inferred_roster
 from tournaments.rules.event import Appearance, Credit, Scorer, StagePlan
 from tournaments.rules.protocol import Play, Role, Winner
 
@@ -42,13 +43,29 @@ class EventFacts:
         declared = defaultdict(set)
         for stage, player in RosterPlace.objects.filter(stage__event=event).values_list("stage", "player"):
             declared[stage].add(player)
-        self.plans = [
-            StagePlan(stage.pk, Fraction(stage.weight), stage.carries_over, frozenset(declared[stage.pk]))
-            for stage in self.stages
-        ]
         members = Membership.objects.filter(team__event=event).order_by("id")
         self.team_of: dict[int, int] = dict(members.values_list("player", "team"))
         self.substitutions = list(Substitution.objects.filter(stage__event=event))
+        self.plans = [self._plan(stage, frozenset(declared[stage.pk])) for stage in self.stages]
+
+    def _plan(self, stage: Stage, roster: frozenset[int]) -> StagePlan:
+        places = None
+        if not roster and any(change.stage_id == stage.pk for change in self.substitutions):
+            # A substitution is no cut: whoever keeps the points, the two fill one place.
+            seats = Seat.objects.filter(game__stage=stage, game__counted=True).exclude(player=None)
+            games = Counter(
+                change.replaced_id if (change := self._substitution(stage.pk, number, player)) else player
+                for number, player in seats.values_list("game__round", "player")
+            )
+            places = len(inferred_roster(games))
+        return StagePlan(stage.pk, Fraction(stage.weight), stage.carries_over, roster, places)
+
+    def _substitution(self, stage: int, round_number: int, player: int) -> Substitution | None:
+        """The one under which the player sat in that round, if any."""
+        for change in self.substitutions:
+            if change.substitute_id == player and change.stage_id == stage and change.covers(round_number):
+                return change
+        return None
 
     @property
     def is_entangled(self) -> bool:
@@ -58,12 +75,11 @@ class EventFacts:
     def credit(self, stage: int, round_number: int, player: int | None, team: int | None) -> Credit:
         if player is None:
             return Credit(stage, None, team)
-        team = team or self.team_of.get(player)
-        for change in self.substitutions:
-            if change.substitute_id == player and change.stage_id == stage and change.covers(round_number):
-                credited = change.replaced_id if change.counts_for_replaced else player
-                return Credit(stage, credited, self.team_of.get(change.replaced_id, team))
-        return Credit(stage, player, team)
+        if change := self._substitution(stage, round_number, player):
+            credited = change.replaced_id if change.counts_for_replaced else player
+            team = team or self.team_of.get(change.replaced_id) or self.team_of.get(player)
+            return Credit(stage, credited, team)
+        return Credit(stage, player, team or self.team_of.get(player))
 
     def appearances_in(self, game: Game, seats: Iterable[Seat]) -> dict[int, Appearance]:
         """By seat number, for the seats that can be scored. Neither the game nor its seats need be stored."""

@@ -23,6 +23,7 @@ _DATES = (
     re.compile(r"(?P<year>\d{4})[-./](?P<month>\d\d?)[-./](?P<day>\d\d?)" + _TIME),
     re.compile(r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})" + _TIME),
 )
+_SCIENTIFIC = re.compile(r"[+-]?[0-9]([.,][0-9]{1,20})?[Ee](-[0-9]{1,2}|\+?0{1,2})")
 _SPREADSHEET_ERROR = re.compile(
     r"#(N/A|Н/Д|NAME\?|ИМЯ\?|(VALUE|REF|DIV/0|NUM|ERROR|ЗНАЧ|ССЫЛКА|ДЕЛ/0|ЧИСЛО)!)"
 )
@@ -71,7 +72,7 @@ def _seats(text: str) -> frozenset[int]:
 
 
 def _points(text: str) -> Decimal:
-    amount = parse_decimal(text)
+    amount = Decimal(text.replace(",", ".")) if _SCIENTIFIC.fullmatch(text) else parse_decimal(text)
     kept = round(amount, PLACES)
     # A spreadsheet may save 0.1 + 0.2 as 0.30000000000000004.
     if abs(kept) >= AMOUNT_LIMIT or abs(amount - kept) > Decimal("1e-9"):

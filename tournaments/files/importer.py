@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from django.db import connection
+
 from clubsite.club.models import Named, Player, Season
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
@@ -71,27 +73,38 @@ def _store(plan: ImportPlan) -> None:
         )
         for record in records
     )
-    Seat.objects.bulk_create(
-        (
-            Seat(
-                game_id=game.pk,
-                number=seat.number,
-                player_id=(player := players.get(seat.player)),
-                guest=player is None,
-                team_id=team if (team := teams.get(seat.team)) != own_team.get(player) else None,
-                role=seat.role or "",
-                fouls=seat.fouls,
-                removed=seat.removed,
-                forfeit=seat.forfeit,
-                bonus=seat.bonus,
-                penalty=seat.penalty,
-                auto_bonus=seat.auto_bonus,
-            )
-            for game, record in zip(games, records, strict=True)
-            for seat in record.seats
-        ),
-        batch_size=2000,
+    _insert_seats(
+        {
+            "game_id": game.pk,
+            "number": seat.number,
+            "player_id": (player := players.get(seat.player)),
+            "guest": player is None,
+            "team_id": team if (team := teams.get(seat.team)) != own_team.get(player) else None,
+            "role": seat.role.value if seat.role else "",
+            "fouls": seat.fouls,
+            "removed": seat.removed,
+            "forfeit": seat.forfeit,
+            "bonus": seat.bonus,
+            "penalty": seat.penalty,
+            "auto_bonus": seat.auto_bonus,
+        }
+        for game, record in zip(games, records, strict=True)
+        for seat in record.seats
     )
+
+
+def _insert_seats(seats: Iterable[dict[str, object]]) -> None:
+    """Plain SQL, as building a model for each seat takes a third of a large import's time.
+
+    Only for games created in the current write, which recounts and records those as a whole.
+    """
+    defaults = {
+        field.column: field.get_default() for field in Seat._meta.concrete_fields if not field.primary_key
+    }
+    table, *columns = (connection.ops.quote_name(str(name)) for name in (Seat._meta.db_table, *defaults))
+    statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, [tuple((defaults | seat).values()) for seat in seats])
 
 
 def _named(model: type[N], names: Iterable[str], **scope: Any) -> dict[str, int]:

@@ -149,6 +149,8 @@ class _KnownGames:
                     yield game.locate(message, "player", seat.number)
 
     def doubts(self, game: GameRecord) -> Iterator[Message]:
+        if game.rated and not any(seat.player for seat in game.seats):
+            yield game.locate(Message("No seat has a nickname, so all ten are guests."))
         twin = self.stored_undated.get(game.key._replace(date=None))
         if twin and self._difference(replace(game, date=twin.date), twin) is None:
             yield game.locate(Message("The very same game is stored under another date. Is it a double?"))

@@ -1,7 +1,7 @@
 """Seats with their points and the reasons, derived on reading by the very scorer that makes the totals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clubsite.club.access import VISITOR
 from clubsite.club.models import Player
@@ -11,7 +11,7 @@ from tournaments.rules.compensation import Compensation
 from tournaments.rules.event import Appearance, Credit, Scorer
 from tournaments.rules.explanation import Line, explain
 from tournaments.rules.protocol import Play
-from tournaments.rules.scoring import SeatScore
+from tournaments.rules.scoring import ZERO, SeatScore
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ def _scored(seat: Seat, appearance: Appearance, scorer: Scorer, event: Event) ->
 def score_game(game: Game, seats: Sequence[Seat]) -> dict[int, ScoredSeat]:
     """By seat number: the points with which these seats count, or would once saved in place of the stored."""
     facts = EventFacts(game.event)
+    if not game.rated:  # It is in no distance, so it has no Ci.
+        facts.rules = replace(facts.rules, ci_cap=ZERO)
     appearances = facts.appearances_in(game, seats)
     # Only Ci looks beyond this game, and only at the one who was killed first.
     killed = [seat.player_id for seat in seats if seat.number == game.first_killed and seat.player_id]

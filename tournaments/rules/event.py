@@ -21,6 +21,8 @@ class StagePlan:
     carries_over: bool = True
     #: As declared. If empty, the games show who belongs.
     roster: frozenset[int] = frozenset()
+    #: The size of the field, if substitutes would make an inferred roster miscount it.
+    places: int | None = None
 
 
 class Credit(NamedTuple):
@@ -64,7 +66,8 @@ class Scorer:
         self._weights = {stage.id: stage.weight for stage in stages}
         if attendance is None:
             attendance = Counter(appearance.credit for appearance in self._appearances)
-        sizes = [len(roster) for roster in rosters(stages, attendance).values()]
+        roster_of = rosters(stages, attendance)
+        sizes = [stage.places or len(roster_of[stage.id]) for stage in stages]
         #: Each stage's distance.
         self.distance = dict(zip(self._weights, distances(sizes, restarts=rules.ci_restarts), strict=True))
 
@@ -98,15 +101,15 @@ class Scorer:
         return score_seat(appearance.play, self.rules, ci, self._weights[appearance.credit.stage])
 
     def tallies(self) -> dict[Credit, Tally]:
-        seats: dict[Credit, list[Tally]] = defaultdict(list)
+        seats: dict[Credit, list[tuple[Tally, int]]] = defaultdict(list)
         # Most seats repeat a few plays, and only Ci makes equal plays differ.
         scored: dict[object, Tally] = {}
-        for appearance in self._appearances:
+        for appearance, times in Counter(self._appearances).items():
             credit, play = appearance
             if credit.player is None and credit.team is None:
                 continue
-            key = appearance if play.first_killed else (credit.stage, play)
+            key = appearance if play.red_first_killed and self.rules.ci_cap else (credit.stage, play)
             if key not in scored:
                 scored[key] = Tally.of_seat(play, self.score(appearance))
-            seats[credit].append(scored[key])
-        return {credit: Tally.sum_of(tallies) for credit, tallies in seats.items()}
+            seats[credit].append((scored[key], times))
+        return {credit: Tally.sum_of_repeats(repeats) for credit, repeats in seats.items()}

@@ -1,6 +1,5 @@
 """Sums of seats' scores: what a row of the standings holds."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from fractions import Fraction
@@ -70,10 +69,16 @@ class Tally:
 
     @classmethod
     def sum_of(cls, tallies: Iterable["Tally"]) -> "Tally":
-        sums: dict[str, Any] = defaultdict(int)
-        for tally in tallies:
+        return cls.sum_of_repeats((tally, 1) for tally in tallies)
+
+    @classmethod
+    def sum_of_repeats(cls, repeats: Iterable[tuple["Tally", int]]) -> "Tally":
+        """The sum of each tally taken that many times."""
+        sums: dict[str, Any] = {}
+        for tally, times in repeats:
             for name, value in tally._figures:
-                sums[name] += value
+                part = value if times == 1 else value * times
+                sums[name] = sums[name] + part if name in sums else part
         return cls(**sums)
 
     @cached_property

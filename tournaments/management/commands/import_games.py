@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,8 @@ class Command(ClubCommand):
         )
 
     def run(self, **options: Any) -> None:
+        # A large file makes many objects and no garbage: the default threshold wastes a seventh of the time.
+        gc.set_threshold(50_000)
         rules = read_rules(options["rules"]) if options["rules"] else None
         reading = Reading()
         for path in options["files"]:
