@@ -54,7 +54,7 @@ def close(request: HttpRequest, pk: int) -> HttpResponse:
     context = {"pk": pk, "title": season.name, "closed": season.closed, "back": reverse("club:seasons")}
     form = ClosingForm(request.POST or None, instance=season)
     if saved(request, form):
-        messages.success(request, _("The season “%(name)s” is closed, with this podium.") % {"name": season})
+        messages.success(request, _("The season “%(name)s” is closed.") % {"name": season})
         return redirect("club:season_close", pk)
     submit = None if context["closed"] else _("Close the season")
     return render(
