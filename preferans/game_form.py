@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy, pgettext
 from clubsite.club.access import Viewer
 from clubsite.club.forms import DayInput, new_token
 from clubsite.club.models import Player
+from clubsite.club.nicknames import NicknameForm, Roll
 from clubsite.club.rules.messages import Refusal
-from clubsite.club.rules.names import name_key, similar_names
 from clubsite.club.wording import say
 from clubsite.club.writing import writing
 from preferans.games import replace_sheet
 from preferans.history import Difference, differences
-from preferans.models import Pulya
+from preferans.models import Pulya, Seat
 from preferans.models.pulya import SEAT_NUMBERS, validate_open_season
 from preferans.sheet_form import SheetForm
 
@@ -41,13 +41,24 @@ class GameForm(SheetForm):
             label=capfirst(pgettext("pulya", "date")), widget=DayInput, validators=[validate_open_season]
         )
         for number in SEAT_NUMBERS:
-            self.fields[f"name_{number}"].widget.attrs["list"] = "nicknames"
+            self.fields[f"name_{number}"].widget.attrs |= {
+                "id": f"id_seat{number}-name",
+                "class": "nickname",
+                "list": "players",
+            }
             guest = forms.BooleanField(label=pgettext("preferans", "guest"), required=False)
             self._add(f"guest_{number}", guest, number)
         #: Where the stored game (`before`) and this form (`after`) disagree, if that stopped the save.
         self.clashes: list[Difference] = []
-        #: The nicknames that saving adds to the club.
-        self.newcomers: list[str] = []
+        self.roll = Roll()
+
+    @cached_property
+    def regulars(self) -> list[str]:
+        """Those who played last, to be offered before anything is typed."""
+        seats = Seat.objects.filter(player__isnull=False, balance__isnull=False).order_by(
+            "-pulya_id", "number"
+        )
+        return list(dict.fromkeys(seats.values_list("player__name", flat=True)[:24]))
 
     @staticmethod
     def initial_for(pulya: Pulya) -> dict[str, Any]:
@@ -74,47 +85,34 @@ class GameForm(SheetForm):
                 initial[f"whists_{seat.number}_on_{other}"] = whists or None
         return initial
 
-    @cached_property
-    def nicknames(self) -> list[str]:
-        return list(Player.objects.values_list("name", flat=True))
-
     def clean(self) -> dict[str, Any]:
         super().clean()
         if "token" in self.errors:
             self.data = dict(self.data.items()) | {"token": new_token()}
-        seated = set()
-        for number in self.numbers:
-            field = f"name_{number}"
-            if field in self.errors or self.cleaned_data[f"guest_{number}"]:
-                continue
-            if not name_key(typed := self.cleaned_data[field]):
-                self.add_error(field, _("Enter a nickname, or mark this seat as a guest's."))
-            elif (name := self._nickname_meant(number, typed)) is None:
-                self.add_error(field, _("The club has no “%(name)s”. Whom did you mean?") % {"name": typed})
-            elif name_key(name) in seated:
-                self.add_error(field, _("“%(name)s” is at the table twice.") % {"name": name})
-            else:
-                seated.add(name_key(name))
-                self.cleaned_data[field] = name
         return self.cleaned_data
 
-    def _nickname_meant(self, number: int, typed: str) -> str | None:
-        """The nickname to seat, or None until the judge has chosen among its lookalikes."""
-        if Player.named(typed):
+    def _name_at(self, number: int) -> str:
+        """Looks a club player's name up, with the site's own “did you mean”."""
+        typed, field, prefix = super()._name_at(number), f"name_{number}", f"seat{number}"
+        if self.cleaned_data[f"guest_{number}"]:
             return typed
-        if not (similar := similar_names(typed, self.nicknames)):
-            self.newcomers.append(typed)
-            return typed
-        # An answer names the spelling that it is about, so it lapses when the nickname is retyped.
-        answers = {f"{name_key(typed)}={name}": name for name in (*similar, typed)}
-        labels = [*similar, _("“%(name)s” is a new player") % {"name": typed}]
-        self.fields[f"meant_{number}"] = forms.ChoiceField(
-            choices=list(zip(answers, labels, strict=True)), widget=forms.RadioSelect, required=False
-        )
-        meant = answers.get(self.data.get(f"meant_{number}", ""))
-        if meant == typed:
-            self.newcomers.append(typed)
-        return meant
+        data = dict(self.data.items()) | {f"{prefix}-name": typed}
+        asking = self.nickname_forms[number] = NicknameForm(data, prefix=prefix, roll=self.roll, guests=True)
+        problems = [error for errors in asking.errors.as_data().values() for error in errors]
+        nickname = asking.nickname
+        # An answer becomes the field's text, so that it outlives the question.
+        self.data = dict(self.data.items()) | {field: asking["name"].value()}
+        self.cleaned_data |= {field: nickname.name, f"guest_{number}": nickname.guest}
+        if problems:
+            self.add_error(field, forms.ValidationError(problems))
+        elif not nickname.name and not nickname.guest:
+            self.add_error(field, _("Enter a nickname, or mark this seat as a guest's."))
+        return nickname.name
+
+    @property
+    def newcomers(self) -> list[str]:
+        """The nicknames that saving adds to the club."""
+        return [form.nickname.name for form in self.nickname_forms.values() if form.nickname.is_newcomer]
 
     def save(self, viewer: Viewer, correcting: Pulya | None = None) -> Pulya | None:
         """Validate and save under the club's lock. If not saved, the form says why and keeps its input."""

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubsite.club.forms import NumberField
+from clubsite.club.nicknames import NicknameForm
 from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
 from preferans.models import Pulya
 from preferans.models.pulya import DIGITS, PLACES, SEAT_NUMBERS
@@ -39,7 +40,7 @@ class Sector:
     mountain: forms.BoundField
     whists: list[WhistCell]
     guest: forms.BoundField | None
-    meant: forms.BoundField | None
+    nickname_form: NicknameForm | None
 
 
 def _figure_field(label: str, *, signed: bool = False, placeholder: str = "0") -> NumberField:
@@ -78,6 +79,8 @@ class SheetForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
         super().__init__(data, **options)
         self.fields["price"] = _figure_field(_("Price of a whist, if you play for money"), placeholder="")
+        #: By seat, where names are looked up in the club.
+        self.nickname_forms: dict[int, NicknameForm] = {}
         #: The highest seat that each field concerns.
         self._needs_seat: dict[str, int] = {}
         for number in SEAT_NUMBERS:
@@ -107,7 +110,7 @@ class SheetForm(forms.Form):
 
     def sectors(self) -> Iterator[Sector]:
         for number in SEAT_NUMBERS:
-            guest, meant = (f"{kind}_{number}" for kind in ("guest", "meant"))
+            guest = f"guest_{number}"
             yield Sector(
                 number=number,
                 shown_name=self._shown_name(number),
@@ -120,7 +123,7 @@ class SheetForm(forms.Form):
                     if other != number
                 ],
                 guest=self[guest] if guest in self.fields else None,
-                meant=self[meant] if meant in self.fields else None,
+                nickname_form=self.nickname_forms.get(number),
             )
 
     @property
@@ -134,12 +137,15 @@ class SheetForm(forms.Form):
                 self.errors.pop(name, None)
         seen = set()
         for number in self.numbers:
-            if f"name_{number}" in self.cleaned_data:
-                name = self.cleaned_data[f"name_{number}"] = tidy_name(self.cleaned_data[f"name_{number}"])
-                if name and name_key(name) in seen:
-                    self.add_error(f"name_{number}", _("“%(name)s” is at the table twice.") % {"name": name})
+            if (field := f"name_{number}") not in self.errors and (name := self._name_at(number)):
+                if name_key(name) in seen:
+                    self.add_error(field, _("“%(name)s” is at the table twice.") % {"name": name})
                 seen.add(name_key(name))
         return self.cleaned_data
+
+    def _name_at(self, number: int) -> str:
+        """The name that no other seat may have; empty if there is none."""
+        return tidy_name(self.cleaned_data[f"name_{number}"])
 
     def sheet(self) -> Sheet:
         """An empty cell is a zero."""

@@ -48,4 +48,4 @@ class Sheet:
 
 
 def _exact(figures: Iterable[Exact]) -> BySeat:
-    return tuple(map(Fraction, figures))
+    return tuple(Fraction(figure) for figure in figures)

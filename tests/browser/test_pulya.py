@@ -1,10 +1,12 @@
 from playwright.sync_api import expect
 
+from clubsite.club.models import Player
 from preferans.models import Pulya
 from tests.preferans.examples import FOUR, stored_result
 
 
 def test_a_sheet_goes_from_the_calculator_to_the_club_s_list(live_server, judge, open_page):
+    Player.objects.create(name="Ёжик")
     watcher = open_page(f"{live_server.url}/preferans/games/")
     page = open_page(f"{live_server.url}/preferans/", signed_in_as=judge)
     expect(page.locator("[name=name_4]")).to_be_hidden()
@@ -31,7 +33,11 @@ def test_a_sheet_goes_from_the_calculator_to_the_club_s_list(live_server, judge,
     page.get_by_role("link", name="Сохранить в пули клуба").tap()
 
     expect(page.locator("#preview .pulya-total .main")).to_have_text(["+164", "−113", "+50", "−101"])
+    page.fill("[name=name_1]", "ежи")
+    page.get_by_role("option", name="Ёжик").tap()
+    expect(page.locator("[name=name_2]")).to_be_focused()
+    expect(page.locator("#preview .pulya-total td.name").first).to_have_text("Ёжик")
     page.get_by_role("button", name="Сохранить").tap()
     expect(page.get_by_text("Пуля сохранена.")).to_be_visible()
     assert stored_result(Pulya.objects.get()) == FOUR.result
-    expect(watcher.locator("#live")).to_contain_text("Запад −113", timeout=15_000)
+    expect(watcher.locator("#live")).to_contain_text("Ёжик +164", timeout=15_000)

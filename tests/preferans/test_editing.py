@@ -90,13 +90,23 @@ def test_spellings_of_one_nickname_are_one_player_and_guests_are_none(judge):
     assert list(Player.objects.all()) == [player]
 
 
-@pytest.mark.parametrize(("answer", "seated"), [(0, "Профессор"), (1, "Професор")])
-def test_a_near_duplicate_is_asked_about(judge, answer, seated):
+@pytest.mark.parametrize("meant", ["Профессор", "Професор"])
+def test_a_near_duplicate_is_asked_about(judge, meant):
     Player.objects.create(name="Профессор")
     asked = judge.post(NEW, filled(TWO, name_1="Професор"))
-    assert "Whom did you mean?" in asked.text
-    judge.post(NEW, as_shown(asked, meant_1=asked.context["form"].fields["meant_1"].choices[answer][0]))
-    assert Pulya.objects.get().seats.get(number=1).player.name == seated
+    assert "Did you mean" in asked.text
+    assert not Pulya.objects.exists()
+    judge.post(NEW, as_shown(asked) | {"seat1-asked": "Професор", "seat1-meant": meant})
+    assert Pulya.objects.get().seats.get(number=1).player.name == meant
+
+
+def test_the_word_guest_seats_a_guest(judge):
+    judge.post(NEW, filled(THREE, name_1="Гость", name_2="гость"))
+    assert [seat.name for seat in Pulya.objects.get().seats.all()] == [
+        "Guest at seat 1",
+        "Guest at seat 2",
+        "Восток",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -36,13 +36,23 @@ document.addEventListener("click", (event) => {
   if (link) link.search = new URLSearchParams([...new FormData(form)].filter(([, typed]) => typed));
 });
 
+function cellAfter(input) {
+  const cells = [...form.querySelectorAll('input[type="text"]')].filter((cell) => cell.offsetParent);
+  return cells[cells.indexOf(input) + 1];
+}
+
 // Enter moves on to the next cell, so that a half-copied sheet is not saved by a stray key.
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing || event.target.type !== "text") return;
-  const cells = [...form.querySelectorAll('input[type="text"]')].filter((input) => input.offsetParent);
-  const next = cells[cells.indexOf(event.target) + 1];
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches('[type="text"]:not(.nickname)')) return;
+  const next = cellAfter(event.target);
   if (next) {
     event.preventDefault();
     next.focus();
   }
+});
+
+// A name chosen from the suggestions counts as typed.
+form.addEventListener("named", ({ target }) => cellAfter(target).focus());
+form.addEventListener("change", ({ target }) => {
+  if (target.closest(".nickname, .doubt")) form.dispatchEvent(new Event("input"));
 });
