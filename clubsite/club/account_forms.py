@@ -40,7 +40,7 @@ class AccountForm(forms.ModelForm[Account]):
         fields = ["username"]
         labels = {"username": _("Login")}
         help_texts = {"username": _("One word, in any alphabet. Capitals do not matter.")}
-        widgets = {"username": forms.TextInput(AS_TYPED | {"autocomplete": "username"})}
+        widgets: dict[str, Any] = {"username": forms.TextInput(AS_TYPED | {"autocomplete": "username"})}
 
     def save(self, commit: bool = True) -> Account:
         if password := self.cleaned_data.get("new_password"):

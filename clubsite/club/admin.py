@@ -16,6 +16,10 @@ admin.site.site_header = admin.site.site_title = "Clubsite"
 admin.site.unregister(Group)
 
 
+class RecordForm(FactForm[Any]):
+    """Reveals a conflict, as the site's own forms do."""
+
+
 @admin.register(Club)
 class ClubAdmin(SiteAdmin[Club]):
     form = ClubForm
@@ -30,7 +34,7 @@ class ClubAdmin(SiteAdmin[Club]):
 
 @admin.register(Player)
 class PlayerAdmin(SiteAdmin[Player]):
-    form = FactForm
+    form = RecordForm
     list_display = ["nickname", "slug"]
     list_filter = [("account", admin.EmptyFieldListFilter)]
     search_fields = ["key", "slug"]
@@ -42,7 +46,7 @@ class PlayerAdmin(SiteAdmin[Player]):
 
 @admin.register(Season)
 class SeasonAdmin(SiteAdmin[Season]):
-    form = FactForm
+    form = RecordForm
     list_display = ["name", "starts_on", "ends_on", "min_games", "closed"]
     list_filter = ["closed"]
     search_fields = ["key"]

@@ -6,8 +6,8 @@ import sys
 from ipaddress import IPv4Address
 
 import ifaddr
-import waitress
 from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
 
 from clubsite.club.rules.messages import Message, Refusal
 
@@ -47,7 +47,7 @@ def network_urls(port: int) -> list[str]:
 def serve(listener: socket.socket) -> None:
     """Answer requests until interrupted."""
     _allow_open_files(4 * CONNECTIONS)
-    waitress.create_server(
+    create_server(
         get_wsgi_application(),
         sockets=[listener],
         threads=8,

@@ -11,7 +11,7 @@ from tests.tournaments.factories import make_event, make_game
 INLINE_CODE = re.compile(r"<style|<script(?![^>]*(src=|application/json))|<[^>]+ (style|on[a-z]+)=")
 
 
-@pytest.mark.parametrize("model", apps.get_app_config("club").get_models())
+@pytest.mark.parametrize("model", list(apps.get_app_config("club").get_models()))
 def test_every_model_has_pages_that_need_no_inline_code(owner, model):
     Season.objects.create(name="Весна", gold=Player.objects.create(name="Ёжик"))
     listing = reverse(f"admin:club_{model._meta.model_name}_changelist")
