@@ -1,7 +1,7 @@
 """The site's tables: django-tables2 with a lean template, sorted, searched and paged through htmx."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 from urllib.parse import urlencode
 
 import django_tables2 as tables
@@ -25,6 +25,11 @@ def styled(css_class: str) -> dict[str, dict[str, str]]:
 
 class SiteTable(tables.Table):
     """Show it with `{% include "parts/table.html" %}` inside a live fragment."""
+
+    base_columns: ClassVar[dict[str, tables.Column]]
+
+    def __init__(self, rows: Iterable[Any], **options: Any) -> None:
+        super().__init__(rows, **options)
 
     def for_request(self, request: HttpRequest) -> "SiteTable":
         """Apply the request's sort and page. Unlike `RequestConfig`, keep no request: tables are cached."""

@@ -24,11 +24,16 @@ document.addEventListener("htmx:afterSwap", () => {
   }
 });
 
+// What was typed into a search or the calculator lives in the address, and must survive a change of language.
+document.addEventListener("htmx:replacedInHistory", () => {
+  document.querySelector('.foot [name="next"]').value = location.pathname + location.search;
+});
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 }, { capture: true });
 
-document.querySelector(".chips [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+document.querySelector(".chips [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 document.querySelector('[aria-invalid="true"]')?.scrollIntoView({ block: "center" });

@@ -119,7 +119,7 @@ def _records(event: Event, rows: list[StandingRow], through: Stage | None) -> It
 
 
 def _breakdown_url(event: Event, holder: Player | Team) -> str:
-    whose = {"team": holder.pk} if isinstance(holder, Team) else {"player": holder.slug}
+    whose: dict[str, object] = {"team": holder.pk} if isinstance(holder, Team) else {"player": holder.slug}
     return reverse("tournaments:breakdown", kwargs={"slug": event.slug, **whose})
 
 

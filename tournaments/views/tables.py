@@ -34,7 +34,7 @@ class StandingsTable(Leaderboard):
     extra_total = PointsColumn(pgettext_lazy("column", "Extras"), _("Bonuses and best moves, less penalties"))
     win_points = PointsColumn(pgettext_lazy("column", "For wins"), _("Points for wins"))
     ci = PointsColumn("Ci", _("Compensation for being killed on the first night"))
-    auto_bonus = PointsColumn(pgettext_lazy("column", "Auto"), _("Automatic bonus"))
+    auto_bonus = PointsColumn(pgettext_lazy("column", "Auto"), _("The bonus for a game with no penalty"))
     bonus = PointsColumn(pgettext_lazy("column", "Bonus"), _("Bonuses from judges and the organiser"))
     best_move = PointsColumn(pgettext_lazy("column", "BM"), _("Best move"))
     penalty = PointsColumn(pgettext_lazy("column", "Penalty"))

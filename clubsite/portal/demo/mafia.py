@@ -24,7 +24,7 @@ class Dealer:
 
     def __init__(self, random: Random, players: Sequence[Player]) -> None:
         self.random = random
-        self.skill = {player.pk: random.gauss(0, 0.07) for player in players}
+        self.skill = {player.pk: random.gauss(0, 0.12) for player in players}
         self.games: list[Game] = []
         self.seats: list[Seat] = []
 
@@ -40,7 +40,7 @@ class Dealer:
         ]
         red = [seat for seat in seats if Role(seat.role).is_red]
         black = [seat for seat in seats if not Role(seat.role).is_red]
-        red_won = self.random.random() < 0.46 + self._strength(red) - self._strength(black)
+        red_won = self.random.random() < 0.5 + self._strength(red) - self._strength(black)
         game.winner = (Winner.RED if red_won else Winner.BLACK).value
         self._first_night(game, red, black)
         self._judge(*((red, black) if red_won else (black, red)))
@@ -54,7 +54,7 @@ class Dealer:
         self.games, self.seats = [], []
 
     def _strength(self, seats: list[Seat]) -> float:
-        return sum(self.skill[seat.player.pk] for seat in seats if seat.player)
+        return sum(self.skill[seat.player.pk] for seat in seats if seat.player) / len(seats)
 
     def _first_night(self, game: Game, red: list[Seat], black: list[Seat]) -> None:
         if self.random.random() < 0.08:
