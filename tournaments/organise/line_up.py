@@ -67,7 +67,7 @@ class LineUpForm(FactForm[F]):
             self.data = dict(self.data.items())
             text = self.data.get("names", "")
             #: A preview holds for this text over these stored players: if either changes, it is shown anew.
-            self.preview = _digest(text.split(), self.stored)
+            self.preview = _digest(text.strip().splitlines(), self.stored)
             self._read(text)
             self.was_previewed = self.data.get("preview") == self.preview or (
                 "preview" in self.data and not self._differs()
@@ -138,7 +138,7 @@ class LineUpForm(FactForm[F]):
 
     @cached_property
     def changed_data(self) -> list[str]:
-        own = [name for name in self._meta.fields or () if name in super().changed_data]
+        own = [name for name in super().changed_data if name in (self._meta.fields or ())]
         return [*own, "names"] if self._differs() else own
 
     def clean_names(self) -> str:

@@ -12,7 +12,7 @@ _NUMBERING = re.compile(
 )
 _BARE_NUMBER = re.compile(r"(\d{1,3})(?: |$)")
 _BULLET = re.compile(r"(?:[•·▪●◦]\ufe0f?\s*|[-–—*+]\s+)")
-_NUMBER_IN_LINE = re.compile(r"\s(?=\d{1,3}[.)]\s*[^\d\s])")
+_NUMBER_IN_LINE = re.compile(r"(?<![№#])\s(?=\d{1,3}[.)]\s*[^\d\s])")
 _REMARK = re.compile(r"\s[-–—]\s|\s[@+]|[(,;]")
 _COURTESY = re.compile(r"^(?:г-н|г-жа)\.?\s+", re.IGNORECASE)
 

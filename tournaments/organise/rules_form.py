@@ -37,6 +37,22 @@ def _validate_amount(value: Decimal) -> None:
         raise forms.ValidationError(say(refusal)) from None
 
 
+def possible_presets(event: Event) -> dict[str, str]:
+    """Evenings number their games in another way than tournaments do, so games fix the event's kind."""
+    has_games = Game.objects.filter(stage__event=event.pk).exists()
+    return {
+        preset: str(name)
+        for preset, name in PRESET_NAMES.items()
+        if not has_games or (preset == EVENING_PRESET) == event.is_evening
+    }
+
+
+def check_preset(event: Event, preset: str) -> str:
+    if preset not in possible_presets(event):
+        raise forms.ValidationError(_("An event with games cannot change between evening and tournament."))
+    return preset
+
+
 class RulesForm(FactForm[Event]):
     """With `reset_to`, the fields start from that preset, and nothing changes until they are saved."""
 
@@ -48,13 +64,7 @@ class RulesForm(FactForm[Event]):
     def __init__(self, *args: Any, reset_to: str = "", **options: Any) -> None:
         super().__init__(*args, **options)
         event = self.instance
-        # Evenings number their games in another way than tournaments do.
-        has_games = Game.objects.filter(stage__event=event).exists()
-        self.presets = {
-            preset: name
-            for preset, name in PRESET_NAMES.items()
-            if not has_games or (preset == EVENING_PRESET) == event.is_evening
-        }
+        self.presets = possible_presets(event)
         self.is_reset = not self.is_bound and reset_to in self.presets
         if self.is_reset:
             self.initial["preset"] = reset_to
@@ -69,12 +79,7 @@ class RulesForm(FactForm[Event]):
                 )
 
     def clean_preset(self) -> str:
-        preset: str = self.cleaned_data["preset"]
-        if preset not in self.presets:
-            raise forms.ValidationError(
-                _("An event with games cannot change between evening and tournament.")
-            )
-        return preset
+        return check_preset(self.instance, self.cleaned_data["preset"])
 
     def clean(self) -> dict[str, Any] | None:
         settings = {}

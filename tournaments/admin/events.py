@@ -1,0 +1,161 @@
+"""Events, their stages and participants, and the organiser's decisions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import admin
+from django.db import models
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.forms import F, FactForm
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.wording import say
+from tournaments.admin.base import OnceForm, PartAdmin
+from tournaments.locks import closed_event
+from tournaments.models import (
+    MAIN_STAGE,
+    Adjustment,
+    Attendance,
+    Event,
+    Lot,
+    Membership,
+    RosterPlace,
+    Stage,
+    Substitution,
+    Team,
+)
+from tournaments.organise.rules_form import check_preset
+
+
+class EventForm(FactForm[Event]):
+    class Meta:
+        help_texts = {
+            "settings": _("Empty it to take the preset's values. The site's own form explains each.")
+        }
+
+    def clean_preset(self) -> str:
+        return check_preset(self.instance, self.cleaned_data["preset"])
+
+    def clean(self) -> dict[str, Any] | None:
+        if self.instance.closed and self.cleaned_data.get("closed") and set(self.changed_data) - {"version"}:
+            self.add_error(None, say(closed_event(self.instance)))
+        if "preset" in self.changed_data and "settings" not in self.changed_data:
+            self.cleaned_data["settings"] = None
+        return super().clean()
+
+
+@admin.register(Event)
+class EventAdmin(PartAdmin[Event]):
+    form = EventForm
+    list_display = ["__str__", "starts_on", "ends_on", "preset", "counts_in_rating", "closed"]
+    list_filter = ["preset", "closed", "counts_in_rating", "starts_on"]
+    search_fields = ["key", "slug"]
+    actions = ["close", "reopen"]
+
+    def save_model(self, request: HttpRequest, obj: Event, form: Any, change: bool) -> None:
+        obj.save()
+        if not change:
+            Stage.objects.create(event=obj, name=MAIN_STAGE)
+
+    @admin.action(description=_("Make the results final"), permissions=["change"])
+    def close(self, request: HttpRequest, events: models.QuerySet[Event]) -> None:
+        self.report(request, events.filter(closed=False).update(closed=True))
+
+    @admin.action(description=_("Reopen the event"), permissions=["change"])
+    def reopen(self, request: HttpRequest, events: models.QuerySet[Event]) -> None:
+        self.report(request, events.filter(closed=True).update(closed=False))
+
+
+class NamedPartAdmin(PartAdmin[F]):
+    list_filter = ["event__preset", "event__closed"]
+    list_select_related = ["event"]
+    search_fields = ["key", "event__key"]
+    autocomplete_fields = ["event"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: F | None = None) -> Sequence[str]:  # type: ignore[override]
+        # Its games, members and lots would be left pointing into another event.
+        return ["event"] if obj else []
+
+
+@admin.register(Stage)
+class StageAdmin(NamedPartAdmin[Stage]):
+    list_display = ["__str__", "event", "position", "weight", "carries_over"]
+
+    def delete_model(self, request: HttpRequest, obj: Stage) -> None:
+        self.delete_queryset(request, Stage.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet[Stage]) -> None:
+        events = set(queryset.values_list("event", flat=True))
+        queryset.delete()
+        if Event.objects.filter(pk__in=events, stages=None).exists():
+            raise Refusal(Message("An event needs at least one stage."))
+
+
+@admin.register(Team)
+class TeamAdmin(NamedPartAdmin[Team]):
+    list_display = ["name", "event"]
+
+
+@admin.register(Membership)
+class MembershipAdmin(PartAdmin[Membership]):
+    list_display = ["player", "team", "team__event"]
+    list_filter = [("team__event", admin.RelatedOnlyFieldListFilter)]
+    list_select_related = ["player", "team__event"]
+    search_fields = ["player__key", "team__key", "team__event__key"]
+    autocomplete_fields = ["player"]
+
+
+@admin.register(Attendance)
+class AttendanceAdmin(PartAdmin[Attendance]):
+    list_display = ["player", "event", "left"]
+    list_filter = ["left", "event__starts_on"]
+    list_select_related = ["player", "event"]
+    search_fields = ["player__key", "event__key"]
+    autocomplete_fields = ["event", "player"]
+
+
+_BY_EVENT = ("stage__event", admin.RelatedOnlyFieldListFilter)
+
+
+@admin.register(RosterPlace)
+class RosterPlaceAdmin(PartAdmin[RosterPlace]):
+    list_display = ["player", "stage", "stage__event"]
+    list_filter = [_BY_EVENT]
+    list_select_related = ["player", "stage__event"]
+    search_fields = ["player__key", "stage__event__key"]
+    autocomplete_fields = ["player"]
+
+
+@admin.register(Substitution)
+class SubstitutionAdmin(PartAdmin[Substitution]):
+    list_display = ["__str__", "stage", "stage__event", "first_round", "last_round", "counts_for_replaced"]
+    list_filter = ["counts_for_replaced", _BY_EVENT]
+    list_select_related = ["replaced", "substitute", "stage__event"]
+    search_fields = ["replaced__key", "substitute__key", "stage__event__key"]
+    autocomplete_fields = ["replaced", "substitute"]
+
+
+@admin.register(Adjustment)
+class AdjustmentAdmin(PartAdmin[Adjustment]):
+    form = OnceForm
+    list_display = ["player", "amount", "reason", "stage", "stage__event", "withdrawn"]
+    list_filter = ["withdrawn", _BY_EVENT]
+    list_select_related = ["player", "stage__event"]
+    search_fields = ["player__key", "stage__event__key"]
+    autocomplete_fields = ["player"]
+    actions = ["withdraw"]
+
+    @admin.action(description=_("Withdraw the selected adjustments"), permissions=["change"])
+    def withdraw(self, request: HttpRequest, adjustments: models.QuerySet[Adjustment]) -> None:
+        self.report(request, adjustments.filter(withdrawn=False).update(withdrawn=True))
+
+
+@admin.register(Lot)
+class LotAdmin(PartAdmin[Lot]):
+    list_display = ["__str__", "stage", "stage__event"]
+    list_filter = [_BY_EVENT]
+    list_select_related = ["player", "team", "stage__event"]
+    search_fields = ["player__key", "team__key", "stage__event__key"]
+    autocomplete_fields = ["player"]

@@ -1,0 +1,41 @@
+"""Derived totals, to be read only."""
+
+from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.club.admin_base import ReadOnlyAdmin
+from clubsite.club.templatetags.figures import exact
+from tournaments.models import SeasonOutcome, SeasonTotal, StageTotal
+from tournaments.rules.tally import Tally
+
+
+@admin.register(StageTotal)
+class StageTotalAdmin(ReadOnlyAdmin[StageTotal]):
+    list_display = ["player", "team", "stage", "stage__event", "games", "points"]
+    list_filter = ["stage__event__preset", "stage__event__starts_on"]
+    list_select_related = ["player", "team", "stage__event"]
+    search_fields = ["player__key", "team__key", "stage__event__key"]
+
+    @admin.display(description=_("games"))
+    def games(self, total: StageTotal) -> int:
+        return Tally.from_json(total.figures).games
+
+    @admin.display(description=_("points"))
+    def points(self, total: StageTotal) -> str:
+        return exact(Tally.from_json(total.figures).total)
+
+
+@admin.register(SeasonTotal)
+class SeasonTotalAdmin(ReadOnlyAdmin[SeasonTotal]):
+    list_display = ["player", "season", "games", "red_wins", "black_wins"]
+    list_filter = ["season"]
+    list_select_related = ["player", "season"]
+    search_fields = ["player__key", "season__key"]
+
+
+@admin.register(SeasonOutcome)
+class SeasonOutcomeAdmin(ReadOnlyAdmin[SeasonOutcome]):
+    list_display = ["__str__", "games", "red_wins", "black_wins"]
+    list_filter = ["season"]
+    list_select_related = ["season"]
+    search_fields = ["season__key"]
