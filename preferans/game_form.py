@@ -14,6 +14,7 @@ from clubsite.club.forms import DayInput, new_token
 from clubsite.club.models import Player
 from clubsite.club.nicknames import NicknameForm, Roll
 from clubsite.club.rules.messages import Refusal
+from clubsite.club.rules.names import name_key, tidy_name
 from clubsite.club.wording import say
 from clubsite.club.writing import writing
 from preferans.games import replace_sheet
@@ -89,11 +90,21 @@ class GameForm(SheetForm):
         super().clean()
         if "token" in self.errors:
             self.data = dict(self.data.items()) | {"token": new_token()}
+        seen = set()
+        for number in self.numbers:
+            if (field := f"name_{number}") not in self.errors and (name := self._name_at(number)):
+                if name_key(name) in seen:
+                    self.add_error(field, _("“%(name)s” is at the table twice.") % {"name": name})
+                seen.add(name_key(name))
         return self.cleaned_data
 
     def _name_at(self, number: int) -> str:
-        """Looks a club player's name up, with the site's own “did you mean”."""
-        typed, field, prefix = super()._name_at(number), f"name_{number}", f"seat{number}"
+        """A guest's name as typed, or a club player's after the site's own “did you mean”."""
+        typed, field, prefix = (
+            tidy_name(self.cleaned_data[f"name_{number}"]),
+            f"name_{number}",
+            f"seat{number}",
+        )
         if self.cleaned_data[f"guest_{number}"]:
             return typed
         data = dict(self.data.items()) | {f"{prefix}-name": typed}

@@ -135,17 +135,7 @@ class SheetForm(forms.Form):
         for name, seat in self._needs_seat.items():
             if seat not in self.numbers:
                 self.errors.pop(name, None)
-        seen = set()
-        for number in self.numbers:
-            if (field := f"name_{number}") not in self.errors and (name := self._name_at(number)):
-                if name_key(name) in seen:
-                    self.add_error(field, _("“%(name)s” is at the table twice.") % {"name": name})
-                seen.add(name_key(name))
         return self.cleaned_data
-
-    def _name_at(self, number: int) -> str:
-        """The name that no other seat may have; empty if there is none."""
-        return tidy_name(self.cleaned_data[f"name_{number}"])
 
     def sheet(self) -> Sheet:
         """An empty cell is a zero."""
@@ -167,4 +157,7 @@ class SheetForm(forms.Form):
     def working(self) -> Working:
         settlement = settle(self.sheet(), CONVENTIONS[self.cleaned_data["convention"]])
         names = [self._shown_name(number) for number in self.numbers]
+        keys = [name_key(name) for name in names]
+        # Namesakes are told apart by their seats.
+        names = [f"{name} ({i + 1})" if keys.count(keys[i]) > 1 else name for i, name in enumerate(names)]
         return Working(settlement, names, self.cleaned_data["price"])

@@ -82,7 +82,7 @@ def stored_result(pulya):
 
 def text_of(page):
     """What a response or a piece of HTML says, on one line."""
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", getattr(page, "text", page))).split())
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", getattr(page, "text", page))).split()).replace(" ,", ",")
 
 
 def figures(least=0):

@@ -69,7 +69,6 @@ def test_seats_beyond_the_chosen_count_are_ignored(visitor):
         ("mountain_2", "1.234", "2 decimal places"),
         ("mountain_2", "123456789", "digits"),
         ("price", "-1", "cannot be negative"),
-        ("name_2", " юг", "at the table twice"),
         ("players", "5", "valid choice"),
         ("convention", "moscow", "valid choice"),
     ],
@@ -87,6 +86,10 @@ def test_bad_input_is_refused_beside_its_field_and_kept(visitor, field, typed, c
 def test_a_fraction_that_play_cannot_give_is_pointed_out(visitor, typed, warned):
     page = visitor.get(CALCULATOR, THREE.typed(whists_1_on_2=typed, price="0.1"))
     assert page.text.count("is read as a fraction") == warned
+
+
+def test_namesakes_are_told_apart_by_their_seats(visitor):
+    assert "юг (2) → pays Юг (1) 12 whists" in text_of(visitor.get(CALCULATOR, TWO.typed(name_2=" юг")))
 
 
 def test_typing_gets_the_outcome_alone(visitor):
@@ -108,7 +111,7 @@ def test_the_list_shows_the_newest_first_and_finds_players_and_guests(visitor):
     THREE.record(date(2026, 1, 1))
     record_sheet("sochi", ["Ёжик", "Туман"], TWO.sheet, DAY)
     text = text_of(visitor.get(GAMES))
-    assert text.index("Ёжик +12 Туман −12") < text.index("Юг +70 Запад −8 Восток −62")
+    assert text.index("Ёжик +12, Туман −12") < text.index("Юг +70, Запад −8, Восток −62")
     for wanted, shown, hidden in [("ЕЖ", "Туман", "Восток"), ("запад", "Восток", "Туман")]:
         text = text_of(visitor.get(GAMES, {"q": wanted}))
         assert shown in text
@@ -168,7 +171,7 @@ def test_the_latest_games_leave_out_the_annulled():
     Pulya.objects.filter(pk=annulled.pk).update(annulled=True)
     assert latest_games(VISITOR) == [newer, older]
     html = render_to_string("preferans/game_list.html", {"pulyas": latest_games(VISITOR, 1)})
-    assert text_of(html) == "Юг +12 Север −12 Sochi, 03/14/2026"
+    assert text_of(html) == "Юг +12, Север −12 Sochi, 03/14/2026"
 
 
 def test_queries_do_not_grow_with_the_club(judge):
