@@ -46,19 +46,27 @@ class EventFacts:
         members = Membership.objects.filter(team__event=event).order_by("id")
         self.team_of: dict[int, int] = dict(members.values_list("player", "team"))
         self.substitutions = list(Substitution.objects.filter(stage__event=event))
-        self.plans = [self._plan(stage, frozenset(declared[stage.pk])) for stage in self.stages]
-
-    def _plan(self, stage: Stage, roster: frozenset[int]) -> StagePlan:
-        places = None
-        if not roster and any(change.stage_id == stage.pk for change in self.substitutions):
-            # A substitution is no cut: whoever keeps the points, the two fill one place.
-            seats = Seat.objects.filter(game__stage=stage, game__counted=True).exclude(player=None)
-            games = Counter(
-                change.replaced_id if (change := self._substitution(stage.pk, number, player)) else player
-                for number, player in seats.values_list("game__round", "player")
+        places = self._places({change.stage_id for change in self.substitutions} - declared.keys())
+        self.plans = [
+            StagePlan(
+                stage.pk,
+                Fraction(stage.weight),
+                stage.carries_over,
+                frozenset(declared[stage.pk]),
+                places.get(stage.pk),
             )
-            places = len(inferred_roster(games))
-        return StagePlan(stage.pk, Fraction(stage.weight), stage.carries_over, roster, places)
+            for stage in self.stages
+        ]
+
+    def _places(self, stages: set[int]) -> dict[int, int]:
+        """The size of each stage's inferred roster. A substitute and the one replaced fill one place."""
+        games: dict[int, Counter[int]] = {stage: Counter() for stage in stages}
+        if stages:
+            seats = Seat.objects.filter(game__stage__in=stages, game__counted=True).exclude(player=None)
+            for stage, number, player in seats.values_list("game__stage", "game__round", "player"):
+                change = self._substitution(stage, number, player)
+                games[stage][change.replaced_id if change else player] += 1
+        return {stage: len(inferred_roster(counts)) for stage, counts in games.items()}
 
     def _substitution(self, stage: int, round_number: int, player: int) -> Substitution | None:
         """The one under which the player sat in that round, if any."""

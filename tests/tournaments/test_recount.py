@@ -2,7 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 
@@ -94,17 +94,17 @@ def test_a_game_without_the_player_can_start_their_ci(event):
     for _ in range(3):
         assert tallies(event)[A].ci == 0
         make_game(event, WITH_SUBSTITUTE)
-    assert tallies(event)[A].ci == F(".4")
+    assert tallies(event)[A].ci == Fraction(".4")
 
 
 def test_a_change_of_rules_or_weight_rescores_the_event_but_not_the_rating():
     event = make_event("fiim-2024")
     make_game(event, first_killed=1, best_move="8 9 10", seats={1: {"bonus": ".4", "removed": True}})
-    assert tallies(event)[A].total == F("1.2")
+    assert tallies(event)[A].total == Fraction("1.2")
     Event.objects.update(settings=event.settings | {"win": "3"})
     event.stages.update(weight=Decimal("1.5"))
-    assert tallies(event)[A].total == F("4.8")
-    assert ratings()[A].score == 2 + F(".5") + F(".4") - F(".5")
+    assert tallies(event)[A].total == Fraction("4.8")
+    assert ratings()[A].score == 2 + Fraction(".5") + Fraction(".4") - Fraction(".5")
 
 
 def test_an_event_can_be_left_out_of_the_rating(event):
@@ -121,7 +121,7 @@ def test_finalists_rank_first_with_or_without_their_earlier_points(event, carrie
     make_game(add_final(event, weight=Decimal("1.3"), carries_over=carries_over))
     standings = Standings(event)
     assert {row.holder.name for row in standings.players()[:10]} == set(TEN)
-    assert (tallies(event)[A].total, tallies(event)[OTHERS[0]].total) == (F(total), 12)
+    assert (tallies(event)[A].total, tallies(event)[OTHERS[0]].total) == (Fraction(total), 12)
     assert next(iter(tallies(event, event.stages.first()))) == OTHERS[0]
     assert [(n.player.name, n.value) for n in standings.nominations()["mvp"][:2]] == [(OTHERS[0], 10), (A, 1)]
 
@@ -145,7 +145,10 @@ def test_standings_through_a_stage_show_the_ci_of_that_moment(event):
     second = add_final(event)
     for _ in range(5):
         make_game(second)
-    assert (tallies(event, event.stages.first())[A].ci, tallies(event)[A].ci) == (F(".2"), F(".1"))
+    assert (tallies(event, event.stages.first())[A].ci, tallies(event)[A].ci) == (
+        Fraction(".2"),
+        Fraction(".1"),
+    )
 
 
 def test_an_adjustment_is_unweighted_outside_the_rating_and_can_be_withdrawn(event):
@@ -154,11 +157,11 @@ def test_an_adjustment_is_unweighted_outside_the_rating_and_can_be_withdrawn(eve
     Adjustment.objects.create(stage=game.stage, player=player(A), amount=Decimal("-.5"), reason="late")
     make_game(event)
     assert (tallies(event)[A].total, tallies(event)[A].penalty, ratings()[A].penalty) == (
-        F("3.5"),
-        F(".5"),
+        Fraction("3.5"),
+        Fraction(".5"),
         0,
     )
-    assert Standings(event).nominations()["mvp"][-1].value == F("-.5")
+    assert Standings(event).nominations()["mvp"][-1].value == Fraction("-.5")
     Adjustment.objects.update(withdrawn=True)
     assert tallies(event)[A].total == 4
 
@@ -178,7 +181,7 @@ def test_a_team_sums_its_members_seats_its_guests_and_its_adjustments(event):
     make_game(event)
     Adjustment.objects.create(stage=game.stage, player=player(A), amount=Decimal(".25"), reason="fair play")
     assert [(row.holder, row.tally.total) for row in Standings(event).teams()] == [
-        (north, F("3.25")),
+        (north, Fraction("3.25")),
         (south, 2),
     ]
     assert tallies(event)[B].total == 2
@@ -215,7 +218,7 @@ def test_a_substitution_is_no_cut(event, for_replaced):
     )
     for names in (TEN, TEN, WITH_SUBSTITUTE, WITH_SUBSTITUTE):
         make_game(second, names)
-    assert tallies(event)[B].ci == F(".1")  # one distance of ten games, so B = 4
+    assert tallies(event)[B].ci == Fraction(".1")  # one distance of ten games, so B = 4
 
 
 def test_a_game_follows_its_date_unless_it_names_a_season(event):

@@ -1,6 +1,6 @@
 """The examples that the Ci rules and the club rating's description work through."""
 
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 
@@ -24,14 +24,14 @@ FINAL_RATES = [(1, "0.2"), (2, "0.4"), (3, "0.4"), (4, "0.4")]
 
 def test_the_rates_over_fifteen_games():
     rates = [Compensation(MWT, 15, deaths).rate for deaths in range(1, 9)]
-    assert rates == [F(rate) for rate in ("0.07", "0.13", "0.2", "0.27", "0.33", "0.4", "0.4", "0.4")]
+    assert rates == [Fraction(rate) for rate in ("0.07", "0.13", "0.2", "0.27", "0.33", "0.4", "0.4", "0.4")]
 
 
 @pytest.mark.parametrize(("losses", "wins", "named_in_wins", "ci"), EXAMPLE)
 def test_ci_by_the_rules(losses, wins, named_in_wins, ci):
     deaths = [Play(Role.CIVILIAN, Winner.BLACK, True, 1)] * losses
     deaths += [Play(Role.CIVILIAN, Winner.RED, True, named_in_wins)] * wins
-    assert sum(map(Compensation(MWT, 15, len(deaths)).paid_for, deaths)) == F(ci)
+    assert sum(map(Compensation(MWT, 15, len(deaths)).paid_for, deaths)) == Fraction(ci)
 
 
 @pytest.mark.parametrize(("losses", "wins", "named_in_wins", "ci"), EXAMPLE)
@@ -43,12 +43,12 @@ def test_ci_through_saved_games(db, losses, wins, named_in_wins, ci):
         make_game(event, first_killed=1, best_move="2 3 8" if named_in_wins else "2 3 4")
     for _ in range(15 - losses - wins):
         make_game(event, winner="black")
-    assert (tallies(event)[TEN[0]].ci, tallies(event)[TEN[0]].total) == (F(ci), wins + F(ci))
+    assert (tallies(event)[TEN[0]].ci, tallies(event)[TEN[0]].total) == (Fraction(ci), wins + Fraction(ci))
 
 
 @pytest.mark.parametrize(("deaths", "rate"), FINAL_RATES)
 def test_the_rates_of_a_four_game_final(deaths, rate):
-    assert Compensation(MWT, 4, deaths).rate == F(rate)
+    assert Compensation(MWT, 4, deaths).rate == Fraction(rate)
 
 
 @pytest.mark.parametrize(("games", "deaths", "rate"), [*((4, *case) for case in FINAL_RATES), (3, 3, "0")])
@@ -59,18 +59,22 @@ def test_a_final_counts_its_own_ci_and_freezes_the_earlier(db, games, deaths, ra
         for number in range(1, 6):
             make_game(event, round=number, **(killed if number == 1 else {}))
             make_game(event, OTHERS, round=number, table=2)
-    assert tallies(event)[TEN[0]].ci == F("0.2")
+    assert tallies(event)[TEN[0]].ci == Fraction("0.2")
     final = Stage.objects.create(event=event, name="final")
     for number in range(games):
         make_game(final, **(killed if number < deaths else {}))
-    assert tallies(event)[TEN[0]].ci == F("0.2") + deaths * F(rate)
+    assert tallies(event)[TEN[0]].ci == Fraction("0.2") + deaths * Fraction(rate)
 
 
 def test_the_rating_by_the_rules():
     outcomes = Outcomes(67, 34, 33)
     figures = rate(Counters(52, 19, 14, best_move=int(1 / UNIT), bonus=int(11 / UNIT)), outcomes)
-    assert (outcomes.red_coefficient, outcomes.black_coefficient) == (1, F("1.0149"))
-    assert (figures.black_points, figures.score, figures.rating) == (F("28.4172"), F("78.42"), F("163.81"))
+    assert (outcomes.red_coefficient, outcomes.black_coefficient) == (1, Fraction("1.0149"))
+    assert (figures.black_points, figures.score, figures.rating) == (
+        Fraction("28.4172"),
+        Fraction("78.42"),
+        Fraction("163.81"),
+    )
 
 
 def test_the_rating_through_saved_games(db):
@@ -87,7 +91,7 @@ def test_the_rating_through_saved_games(db):
         for _ in range(15):
             make_game(event, OTHERS)
     assert club_rating().outcomes == Outcomes(67, 34, 33)
-    assert club_rating().outcomes.black_coefficient == F("1.0149")
+    assert club_rating().outcomes.black_coefficient == Fraction("1.0149")
     figures = ratings()[TEN[0]]
     assert (figures.games, figures.best_move, figures.bonus) == (52, 1, 11)
-    assert (figures.score, figures.rating) == (F("78.42"), F("163.81"))
+    assert (figures.score, figures.rating) == (Fraction("78.42"), Fraction("163.81"))

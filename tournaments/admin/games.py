@@ -46,7 +46,7 @@ class SeatInline(admin.TabularInline[Seat, Game]):
     def has_add_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
         return request.user.has_perm("tournaments.change_game" if obj else "tournaments.add_game")
 
-    def has_change_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_add_permission(request, obj)
 
 

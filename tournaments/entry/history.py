@@ -100,12 +100,9 @@ def history(game: Game) -> list[Entry]:
     names = _names_in(version for change in changes for version in (change.before, change.after) if version)
     entries = []
     for change in changes:
-        # The action already says what became of the status.
-        both = change.before and change.after
-        lines = (
-            differences(change.before | {"status": change.after["status"]}, change.after, names)
-            if both
-            else []
-        )
+        lines = []
+        if change.before and change.after:
+            # The action already says what became of the status.
+            lines = differences(change.before | {"status": change.after["status"]}, change.after, names)
         entries.append(Entry(change, _action(change), lines))
     return entries

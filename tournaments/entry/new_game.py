@@ -31,10 +31,10 @@ def new_game(
 ) -> tuple[Game, list[Seat]]:
     """`query` may name the `stage`, `round` and `table`, and the game that this one comes `after`."""
     played = Game.objects.filter(stage__event=event).exclude(status=Game.Status.DRAFT)
-    after = played.filter(pk=number_in(query, "after")).first()
+    after = played.filter(pk=number_in(query, "after") or 0).first()
     last = after or played.filter(author=viewer.account).order_by("id").last()
     game = Game(
-        stage=event.stages.filter(pk=number_in(query, "stage")).first() or _current_stage(event),
+        stage=event.stages.filter(pk=number_in(query, "stage") or 0).first() or _current_stage(event),
         table=number_in(query, "table") or (last.table if last else 1),
         date=day_of_play(event, today),
         judge=last.judge if last else viewer.account.player if viewer.account else None,

@@ -1,6 +1,9 @@
 """An event's games as a games file."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.db.models import QuerySet
 
 from clubsite.club.rules.messages import Message
 from clubsite.club.rules.numbers import trimmed
@@ -63,7 +66,7 @@ def _cells(game: GameRecord, seat: SeatRecord) -> dict[str, object]:
 
 
 def _beyond_the_file(event: Event) -> Iterator[Message]:
-    decisions = [
+    decisions: list[tuple[Message, QuerySet[Any]]] = [
         (Message("declared rosters"), RosterPlace.objects.filter(stage__event=event)),
         (
             Message("the organiser's adjustments"),

@@ -50,7 +50,7 @@ def _store(plan: ImportPlan) -> None:
         days = [record.date for record in records if record.date]
         event.starts_on, event.ends_on = min(days, default=None), max(days, default=None)
         event.save()
-    stages = _stages(event, [record.stage for record in records], plan.rules)
+    stages = _stages(event, list(plan.stages), plan.rules)
     seasons = _named(Season, (record.season for record in records))
     players = {name: player.pk for name, player in Player.for_names(plan.names).items()}
     teams = _named(Team, (seat.team for record in records for seat in record.seats), event=event)

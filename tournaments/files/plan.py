@@ -26,6 +26,8 @@ class ImportPlan:
     event: Event
     rules: EventRules
     new_games: list[GameRecord] = field(default_factory=list)
+    #: In file order, those of repeated games too: they show where a new stage belongs.
+    stages: dict[str, None] = field(default_factory=dict)
     #: Games that the event already has, or that the files give twice.
     repeats: int = 0
     #: For each game, or stray row, that cannot go in: why.
@@ -52,11 +54,13 @@ def plan_import(reading: Reading, slug: str, rules: EventRules | None = None) ->
             plan.invalid.append(problems)
         elif known.has(game):
             plan.repeats += 1
+            plan.stages[game.stage] = None
         elif problems := list(known.clashes(game)):
             plan.invalid.append(problems)
         else:
             plan.warnings += known.doubts(game)
             plan.new_games.append(game)
+            plan.stages[game.stage] = None
             known.add(game)
     if event.closed and plan.new_games:
         raise Refusal(closed_event(event))

@@ -163,7 +163,8 @@ def _seat(row: _Row) -> SeatRecord:
 
 
 def _first_night(rows: Sequence[_Row]) -> dict[str, Any]:
-    killed, *others = [row for row in rows if row.values.get("first_killed")] or [None]
+    marked = [row for row in rows if row.values.get("first_killed")]
+    killed, others = next(iter(marked), None), marked[1:]
     for row in rows:
         if killed and row in others:
             row.problems["first_killed"] = Message(

@@ -107,7 +107,7 @@ class SubstitutionForm(DecisionForm[Substitution]):
         return super().save()
 
     @property
-    def changed_data(self) -> list[str]:  # type: ignore[override]
+    def changed_data(self) -> list[str]:
         same = name_key(self.data.get("nickname", "")) == name_key(self.initial.get("nickname", ""))
         return [
             name for name in super().changed_data if name != "is_new" and not (name == "nickname" and same)

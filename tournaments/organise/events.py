@@ -1,5 +1,7 @@
 """An event as a whole: starting it, its details and rules, closing and deleting it."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.db import models
 from django.http import HttpRequest, HttpResponse
@@ -40,7 +42,9 @@ def manage(request: HttpRequest, event: Event) -> HttpResponse:
     )
     games_in, players_in = dict(played), dict(declared)
     stages = list(event.stages.all())
-    members = Membership.objects.select_related("player").order_by("player__key")
+    members: models.Prefetch[Any] = models.Prefetch(
+        "members", Membership.objects.select_related("player").order_by("player__key")
+    )
     return page(
         request,
         event,
@@ -52,7 +56,7 @@ def manage(request: HttpRequest, event: Event) -> HttpResponse:
         needs_roster=stages[0] if stages and not (event.is_evening or games_in or players_in) else None,
         has_games=games.exists(),
         differences=differences(PRESETS[event.preset].as_settings(), event.rules.as_settings()),
-        teams=event.teams.prefetch_related(models.Prefetch("members", members)),
+        teams=event.teams.prefetch_related(members),
         substitutions=Substitution.objects.filter(stage__event=event).select_related(
             "stage", "replaced", "substitute"
         ),

@@ -82,4 +82,5 @@ class LotForm(forms.Form):
     def save(self) -> None:
         for row in self.tie.rows:
             order = {"order": self.cleaned_data[f"place_{row.holder.pk}"]}
-            Lot.objects.update_or_create(order, stage=row.reached, **{self.tie.column: row.holder})
+            holder: dict[str, Any] = {self.tie.column: row.holder}
+            Lot.objects.update_or_create(order, stage=row.reached, **holder)

@@ -173,13 +173,11 @@ def test_an_untouched_form_changes_nothing(judge, cup):
         Stage.objects.create(event=cup, name="final"),
         [None, *TEN[1:]],
         seats={2: {"bonus": "0.25", "bonus_reason": "<b>", "team": team, "auto_bonus": False, "fouls": 3}},
-        **{
-            "first_killed": 3,
-            "best_move": "9 1 8",
-            "named_season": season,
-            "date": None,
-            "notes": "раз\nдва",
-        },
+        first_killed=3,
+        best_move="9 1 8",
+        named_season=season,
+        date=None,
+        notes="раз\nдва",
     )
     url, changes = f"/games/{game.pk}/edit/", Change.objects.count()
     assert judge.post(url, shown(judge.get(url))).url == game.get_absolute_url()

@@ -1,6 +1,6 @@
 from datetime import date
 from decimal import Decimal
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 from django.core.management import CommandError
@@ -32,7 +32,13 @@ def test_an_import_creates_what_it_names_and_scores_it(load):
     assert (out, err) == ("New games: 1. Repeats: 0. Skipped: 0. New players: 9.\n", "")
     stored = Game.objects.get()
     totals = {name: tally.total for name, tally in tallies(stored.event).items()}
-    assert [totals[name] for name in (*TEN[:3], "ЕЖИК", TEN[9])] == [F("1.3"), F(".5"), 1, F("1.3"), F("-.7")]
+    assert [totals[name] for name in (*TEN[:3], "ЕЖИК", TEN[9])] == [
+        Fraction("1.3"),
+        Fraction(".5"),
+        1,
+        Fraction("1.3"),
+        Fraction("-.7"),
+    ]
     assert (stored.judge.name, stored.event.starts_on, len(ratings(Season.objects.get()))) == (
         "Судья",
         DAY,

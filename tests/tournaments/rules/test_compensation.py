@@ -1,4 +1,4 @@
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 
@@ -37,7 +37,7 @@ def ci(rules, plays):
 )
 def test_ci_under_each_preset(deaths, games, paid):
     plays = deaths + [ALIVE] * (games - len(deaths))
-    assert [ci(PRESETS[name], plays) for name in ORDER] == [F(n) for n in paid.split()]
+    assert [ci(PRESETS[name], plays) for name in ORDER] == [Fraction(n) for n in paid.split()]
 
 
 @pytest.mark.parametrize(("games", "b"), [(1, 1), (3, 1), (4, 2), (6, 2), (7, 3), (9, 4), (15, 6)])
@@ -47,7 +47,7 @@ def test_b_is_two_fifths_of_the_games_to_the_nearest(games, b):
 
 def test_ci_starts_once_anybody_has_enough_games_and_b_follows_ones_own():
     latecomer = Appearance(Credit(1, 1), DEATH)
-    for others_games, paid in ((3, 0), (4, F(".4"))):
+    for others_games, paid in ((3, 0), (4, Fraction(".4"))):
         others = [Appearance(Credit(1, 2), ALIVE)] * others_games
         assert Scorer(PRESETS["mwt"], [StagePlan(1)], [latecomer, *others]).score(latecomer).ci == paid
 
@@ -57,7 +57,7 @@ def test_ci_per_team_pools_the_games(per_team, paid):
     death = Appearance(Credit(1, 1, team=7), DEATH)
     rest = [Appearance(Credit(1, 1, team=7), ALIVE)] * 4 + [Appearance(Credit(1, 2, team=7), ALIVE)] * 5
     rules = PRESETS["mwt"].changed({"ci_per_team": per_team})
-    assert Scorer(rules, [StagePlan(1)], [death, *rest]).score(death).ci == F(paid)
+    assert Scorer(rules, [StagePlan(1)], [death, *rest]).score(death).ci == Fraction(paid)
 
 
 def test_a_change_of_roster_size_starts_a_distance():

@@ -1,4 +1,4 @@
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 
@@ -13,13 +13,13 @@ def places(*contenders):
 
 def five(**figures):
     """A tally whose total is 5, however it is made up."""
-    return Tally(win_points=5 - figures.get("bonus", F(0)), **figures)
+    return Tally(win_points=5 - figures.get("bonus", Fraction(0)), **figures)
 
 
 @pytest.mark.parametrize(
     ("step", "better", "worse"),
     [
-        (Step.EXTRAS, five(bonus=F(1)), five(wins=5, wins_don=5, first_killed=5)),
+        (Step.EXTRAS, five(bonus=Fraction(1)), five(wins=5, wins_don=5, first_killed=5)),
         (Step.WINS, five(wins=5), five(wins=4, wins_don=4, first_killed=5)),
         (Step.LEADER_WINS, five(wins_don=1, wins_sheriff=2), five(wins_don=2, first_killed=5)),
         (Step.FIRST_KILLED, five(first_killed=1), five()),
@@ -41,19 +41,30 @@ def test_a_later_stage_outranks_any_total():
 )
 def test_a_full_tie_is_shared_until_everyone_in_it_has_a_lot(lots, expected):
     tied = [Contender(key, five(), lot=lot) for key, lot in zip((2, 3), lots, strict=True)]
-    assert places(Contender(1, Tally(ci=F(9))), *tied, Contender(4, Tally())) == [(1, 1), *expected, (4, 4)]
+    assert places(Contender(1, Tally(ci=Fraction(9))), *tied, Contender(4, Tally())) == [
+        (1, 1),
+        *expected,
+        (4, 4),
+    ]
 
 
 def test_totals_are_compared_exactly_and_flagged_when_they_only_look_tied():
-    first, second = rank([Contender(1, Tally(bonus=F(".33"))), Contender(2, Tally(ci=F(1, 3)))])
+    first, second = rank([Contender(1, Tally(bonus=Fraction(".33"))), Contender(2, Tally(ci=Fraction(1, 3)))])
     assert (first.contender.id, first.looks_tied, second.looks_tied, first.ties) == (2, True, True, ())
 
 
 def test_nominations_rank_by_extras_then_total_among_those_who_held_the_role():
     tallies = {
-        1: Tally(games=1, games_sheriff=1, extras_sheriff=F(1), bonus=F(1)),
-        2: Tally(games=1, games_civilian=1, extras_civilian=F(1), bonus=F(1), ci=F(1), first_killed=1),
-        3: Tally(games=1, games_don=1, extras_don=F(-1), penalty=F(1), auto_bonus=F(9)),
+        1: Tally(games=1, games_sheriff=1, extras_sheriff=Fraction(1), bonus=Fraction(1)),
+        2: Tally(
+            games=1,
+            games_civilian=1,
+            extras_civilian=Fraction(1),
+            bonus=Fraction(1),
+            ci=Fraction(1),
+            first_killed=1,
+        ),
+        3: Tally(games=1, games_don=1, extras_don=Fraction(-1), penalty=Fraction(1), auto_bonus=Fraction(9)),
         4: Tally(games=1, games_mafia=1),
     }
     assert {name: [n.player for n in nominees(name, tallies)] for name in Nomination} == {
@@ -71,7 +82,7 @@ def test_nominations_rank_by_extras_then_total_among_those_who_held_the_role():
     [
         (Outcomes(), 1, 1),
         (Outcomes(10, 4, 4), 1, 1),
-        (Outcomes(10, 3, 4), F("1.4"), 1),
+        (Outcomes(10, 3, 4), Fraction("1.4"), 1),
         (Outcomes(3, 3, 0), 1, 2),
     ],
 )

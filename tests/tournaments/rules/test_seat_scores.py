@@ -1,7 +1,7 @@
 """A seat's points under each preset. The figures are the rulebooks'."""
 
 from decimal import Decimal
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -45,17 +45,17 @@ KILLED = LOSS._replace(first_killed=True)
     ],
 )
 def test_points_under_each_preset(play, totals):
-    assert [score_seat(play, PRESETS[name]).total for name in ORDER] == [F(n) for n in totals.split()]
+    assert [score_seat(play, PRESETS[name]).total for name in ORDER] == [Fraction(n) for n in totals.split()]
 
 
 def test_the_best_move_stands_when_it_equals_the_bonus():
     score = score_seat(KILLED._replace(named_blacks=3, bonus=Decimal(".5")), PRESETS["mwt"])
-    assert (score.best_move, score.bonus, score.struck_bonus) == (F(".5"), 0, F(".5"))
+    assert (score.best_move, score.bonus, score.struck_bonus) == (Fraction(".5"), 0, Fraction(".5"))
 
 
 def test_a_weight_multiplies_every_part():
     play = WIN._replace(bonus=Decimal(".5"), penalty=Decimal(".2"), auto_bonus=True)
-    assert score_seat(play, PRESETS["fiim-2024"], F(".4"), F("1.3")).total == F("2.6")
+    assert score_seat(play, PRESETS["fiim-2024"], Fraction(".4"), Fraction("1.3")).total == Fraction("2.6")
 
 
 plays = st.builds(
@@ -76,7 +76,7 @@ plays = st.builds(
 def test_the_explanation_adds_up_to_the_score(play, preset, started):
     rules = PRESETS[preset]
     compensation = Compensation(rules, 10, 3, started) if play.red_first_killed else None
-    score = score_seat(play, rules, compensation.paid_for(play) if compensation else F(0))
+    score = score_seat(play, rules, compensation.paid_for(play) if compensation else Fraction(0))
     lines = explain(play, score, rules, compensation)
     assert sum(line.amount for line in lines if not line.struck) == score.total
     assert all("%(" not in str(line.why) for line in lines)
@@ -123,7 +123,7 @@ def test_other_presets_limit_no_bonus(preset):
 
 @pytest.mark.parametrize("preset", ORDER)
 def test_stored_settings_give_the_same_rules_whatever_the_preset_becomes(preset):
-    assert Rules(win=F(9)).changed(PRESETS[preset].as_settings()) == PRESETS[preset]
+    assert Rules(win=Fraction(9)).changed(PRESETS[preset].as_settings()) == PRESETS[preset]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from django.utils.translation import pgettext
 from clubsite.club.commands import ClubCommand
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
-from tournaments.management.output import add_format, event_at, listing, offered
+from tournaments.management.output import Cell, add_format, event_at, listing, offered
 from tournaments.models import Event, Stage
 from tournaments.results.standings import Standings
 
@@ -41,8 +41,8 @@ class Command(ClubCommand):
             "first_killed": pgettext("command column", "Killed first"),
             "auto_bonus": pgettext("command column", "Auto bonus"),
         }
-        rows = [
-            {"place": row.place, holder: row.holder.name} | {key: getattr(row.tally, key) for key in figures}
+        rows: list[dict[str, Cell]] = [
+            {"place": row.place, holder: row.holder.name, **{key: getattr(row.tally, key) for key in figures}}
             for row in ranked
         ]
         self.stdout.write(listing({"place": "#", holder: label, **figures}, rows, options["format"]))
