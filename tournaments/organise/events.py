@@ -42,9 +42,8 @@ def manage(request: HttpRequest, event: Event) -> HttpResponse:
     )
     games_in, players_in = dict(played), dict(declared)
     stages = list(event.stages.all())
-    members: models.Prefetch[Any] = models.Prefetch(
-        "members", Membership.objects.select_related("player").order_by("player__key")
-    )
+    by_name = Membership.objects.select_related("player").order_by("player__key")
+    members: Any = models.Prefetch("members", by_name)
     return page(
         request,
         event,
