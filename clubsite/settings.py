@@ -19,6 +19,8 @@ DEBUG = False
 SECRET_KEY = lazy(environment.secret_key, str)(DATA_DIR)
 # A laptop on the club's Wi-Fi is reached by whatever address it was given that evening.
 ALLOWED_HOSTS = ["*"]
+#: Set by `serve --lan`: where phones find this computer.
+LAN_URL = ""
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -77,6 +79,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "clubsite.club.templatetags.figures",
                 "clubsite.club.templatetags.navigation",
+                "clubsite.club.templatetags.sharing",
             ],
         },
     }

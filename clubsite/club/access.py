@@ -10,10 +10,12 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
-from clubsite.club.models import Account, Club
+from clubsite.club.models import Account, Club, Link
 
 P = ParamSpec("P")
 View = Callable[Concatenate[HttpRequest, P], HttpResponse]
+#: A device remembers this many secret links, the latest ones.
+LINKS_HELD = 20
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class Viewer:
     """A visitor reads; a judge enters games; an organiser also manages the club."""
 
     account: Account | None = None
+    #: The secret links that this device has followed and that still work, the latest first.
+    links: tuple[Link, ...] = ()
+
+    def link_to(self, scope: str) -> Link | None:
+        return next((link for link in self.links if link.scope == scope), None)
 
     @property
     def is_judge(self) -> bool:
@@ -33,7 +40,9 @@ class Viewer:
     @property
     def audience(self) -> str:
         """Viewers with the same audience may share a cached page."""
-        return f"{self.account.pk}:{self.is_organiser}" if self.account else "public"
+        account = self.account
+        who = f"{account.pk}:{self.is_organiser}:{account.player_id}" if account else "public"
+        return " ".join([who, *sorted(link.scope for link in self.links)])
 
 
 VISITOR = Viewer()
@@ -41,7 +50,23 @@ VISITOR = Viewer()
 
 def viewer_of(request: HttpRequest) -> Viewer:
     user = getattr(request, "user", None)
-    return Viewer(user) if isinstance(user, Account) else VISITOR
+    return Viewer(user if isinstance(user, Account) else None, _links_of(request))
+
+
+def _links_of(request: HttpRequest) -> tuple[Link, ...]:
+    if "clubsite.links" not in request.META:
+        keys = request.session.get("links", []) if hasattr(request, "session") else []
+        working = Link.working().in_bulk(keys) if keys else {}
+        request.META["clubsite.links"] = tuple(working[key] for key in keys if key in working)
+    links: tuple[Link, ...] = request.META["clubsite.links"]
+    return links
+
+
+def hold_link(request: HttpRequest, link: Link) -> None:
+    """Let this device do what the link allows, until the link ends."""
+    others = [held.pk for held in _links_of(request) if held != link]
+    request.session["links"] = [link.pk, *others][:LINKS_HELD]
+    del request.META["clubsite.links"]
 
 
 def club_of(request: HttpRequest) -> Club:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from clubsite.club.admin_base import ReadOnlyAdmin, SiteAdmin
 from clubsite.club.club_forms import ClubForm
 from clubsite.club.forms import FactForm
-from clubsite.club.models import Account, Change, Club, Player, Season
+from clubsite.club.models import Account, Change, Club, Link, Player, Season
 
 admin.site.site_header = admin.site.site_title = "Clubsite"
 # Roles say who may do what; the site never asks about groups.
@@ -74,6 +74,18 @@ class AccountAdmin(SiteAdmin[Account], UserAdmin[Account]):
         # The admin is for owners alone.
         obj.is_staff = obj.is_superuser
         super().save_model(request, obj, form, change)
+
+
+@admin.register(Link)
+class LinkAdmin(SiteAdmin[Link]):
+    form = RecordForm
+    list_display = ["scope", "expires_at", "revoked"]
+    list_filter = ["revoked"]
+    search_fields = ["scope"]
+    readonly_fields = ["scope", "destination"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
 
 
 @admin.register(Change)

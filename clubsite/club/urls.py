@@ -1,12 +1,13 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from clubsite.club.views import entrance, hub, players, seasons, staff
+from clubsite.club.views import entrance, hub, links, players, seasons, staff
 
 app_name = "club"
 urlpatterns = [
     path("healthz", entrance.health, name="health"),
     path("setup/<slug:token>/", entrance.set_up, name="setup"),
+    path("link/<slug:token>/", links.follow, name="link"),
     path("login/", entrance.SignIn.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("club/", hub.hub, name="hub"),

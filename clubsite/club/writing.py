@@ -11,7 +11,7 @@ from django.apps import apps
 from django.db import models, transaction
 
 if TYPE_CHECKING:
-    from clubsite.club.models import Account
+    from clubsite.club.models import Account, Link
 
 
 class Ledger:
@@ -43,6 +43,7 @@ LEDGERS: list[type[Ledger]] = []
 @dataclass
 class Write:
     by: "Account | None" = None
+    link: "Link | None" = None
     settling: bool = False
     changed: bool = False
     ledgers: dict[type[Ledger], Ledger] = field(default_factory=dict)
@@ -78,15 +79,15 @@ def new_revision() -> str:
 
 
 @contextmanager
-def writing(by: "Account | None" = None) -> Iterator[Write]:
+def writing(by: "Account | None" = None, link: "Link | None" = None) -> Iterator[Write]:
     """Group saves into one transaction with one recalculation. Blocks nest; the outermost one settles."""
     if (write := _current.get()) is not None:
-        write.by = write.by or by
+        write.by, write.link = write.by or by, write.link or link
         with transaction.atomic():
             yield write
         return
 
-    write = Write(by)
+    write = Write(by, link)
     # A plain queryset: the lock's own row must not open a write.
     club: models.QuerySet[Any] = models.QuerySet(apps.get_model("club", "Club")).filter(pk=1)
     reset = _current.set(write)

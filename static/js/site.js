@@ -37,3 +37,10 @@ document.addEventListener("submit", (event) => {
 document.querySelector(".chips [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 document.querySelector('[aria-invalid="true"]')?.scrollIntoView({ block: "center" });
+
+// A `[data-copied]` button copies the `[data-copy]` field beside it. Plain HTTP has no clipboard API.
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset?.copied) return;
+  target.parentElement.querySelector("[data-copy]").select();
+  if (document.execCommand("copy")) target.textContent = target.dataset.copied;
+});

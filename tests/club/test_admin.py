@@ -5,7 +5,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from clubsite.club.models import Account, Change, Player, Season
+from clubsite.club.models import Account, Change, Link, Player, Season
 from tests.tournaments.factories import make_event, make_game
 
 INLINE_CODE = re.compile(r"<style|<script(?![^>]*(src=|application/json))|<[^>]+ (style|on[a-z]+)=")
@@ -14,6 +14,7 @@ INLINE_CODE = re.compile(r"<style|<script(?![^>]*(src=|application/json))|<[^>]+
 @pytest.mark.parametrize("model", list(apps.get_app_config("club").get_models()))
 def test_every_model_has_pages_that_need_no_inline_code(owner, model):
     Season.objects.create(name="Весна", gold=Player.objects.create(name="Ёжик"))
+    Link.issue("door", "/")
     listing = reverse(f"admin:club_{model._meta.model_name}_changelist")
     for path in (listing, f"{listing}?q=ёж+1", f"{listing}{model.objects.first().pk}/change/"):
         response = owner.get(path)

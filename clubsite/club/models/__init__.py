@@ -2,8 +2,20 @@ from clubsite.club.models.account import Account
 from clubsite.club.models.club import Club
 from clubsite.club.models.fact import Fact, FactQuerySet, Snapshot
 from clubsite.club.models.history import Change
+from clubsite.club.models.link import Link
 from clubsite.club.models.named import Named
 from clubsite.club.models.player import Player
 from clubsite.club.models.season import Season
 
-__all__ = ["Account", "Change", "Club", "Fact", "FactQuerySet", "Named", "Player", "Season", "Snapshot"]
+__all__ = [
+    "Account",
+    "Change",
+    "Club",
+    "Fact",
+    "FactQuerySet",
+    "Link",
+    "Named",
+    "Player",
+    "Season",
+    "Snapshot",
+]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.models.account import Account
 from clubsite.club.models.fact import Fact, Snapshot
+from clubsite.club.models.link import Link
 from clubsite.club.writing import LEDGERS, Ledger, Write
 
 
@@ -19,6 +20,7 @@ class Change(models.Model):
     row_id = models.BigIntegerField(_("record"))
     at = models.DateTimeField(_("when"), default=timezone.now)
     by = models.ForeignKey(Account, models.PROTECT, verbose_name=_("who"), null=True, blank=True)
+    link = models.ForeignKey(Link, models.PROTECT, verbose_name=_("secret link"), null=True, blank=True)
     before = models.JSONField(_("before"), null=True, blank=True)
     after = models.JSONField(_("after"), null=True, blank=True)
 
@@ -60,6 +62,7 @@ class HistoryLedger(Ledger):
 
     def settle(self) -> None:
         changes = []
+        by, link = self.write.by, self.write.link
         for model, versions in self.before.items():
             now = model.snapshots(versions.keys())
             for key, old in versions.items():
@@ -67,7 +70,7 @@ class HistoryLedger(Ledger):
                 if before != after:
                     label = model._meta.label_lower
                     changes.append(
-                        Change(model=label, row_id=key, by=self.write.by, before=before, after=after)
+                        Change(model=label, row_id=key, by=by, link=link, before=before, after=after)
                     )
         Change.objects.bulk_create(changes, batch_size=500)
 

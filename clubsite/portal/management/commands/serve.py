@@ -42,6 +42,8 @@ class Command(ClubCommand):
             prepare_database()
             host, port = listener.getsockname()[:2]
             url = serving.local_url(host, port)
+            if host == serving.EVERY_NETWORK:
+                settings.LAN_URL = next(iter(serving.network_urls(port)), "")
             lines = [
                 *(self._demo_logins() if options["demo"] else self._setup_link(url)),
                 _("Data folder: %(folder)s") % {"folder": settings.DATA_DIR},
