@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from django.contrib import admin, messages
 from django.db import models
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext_noop
 
 from clubsite.club.access import viewer_of
 from clubsite.club.forms import NumberField
@@ -17,6 +18,16 @@ from clubsite.club.writing import writing
 M = TypeVar("M", bound=models.Model)
 
 TYPED_NUMBERS: dict[Any, Any] = {models.DecimalField: {"form_class": NumberField}}
+
+#: Django's own headings, listed so that our catalogue rewords them: its Russian leaves the noun undeclined.
+REWORDED = (
+    gettext_noop("Add %s"),
+    gettext_noop("Add %(name)s"),
+    gettext_noop("Change %s"),
+    gettext_noop("Select %s to change"),
+    gettext_noop("Select %s to view"),
+    gettext_noop("View %s"),
+)
 
 
 class SiteAdmin(admin.ModelAdmin[M]):

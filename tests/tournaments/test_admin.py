@@ -5,7 +5,7 @@ from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from clubsite.club.models import Change, Player, Season
+from clubsite.club.models import Change, Club, Player, Season
 from tests.tournaments.factories import ROLES, TEN, make_event, make_game
 from tests.tournaments.forms import filled, send, totals
 from tournaments import models
@@ -84,6 +84,23 @@ def test_a_game_is_added_once_and_scored(owner):
     assert "saved already" in owner.post(ADMIN + "game/add/", data).text
     assert Game.objects.get().author == owner.account
     assert totals(event)["Клевер"] == Fraction("1.3")
+
+
+def test_a_new_game_is_dated_so_that_it_joins_the_season(owner):
+    assert filled(owner.get(ADMIN + "game/add/"))["date"] == Club.load().playing_day().isoformat()
+
+
+def test_a_seat_does_not_offer_to_delete_its_player(owner, game):
+    page = owner.get(page_of(game)).text
+    assert "change_id_seats-0-player" in page
+    assert "delete_id_seats-0-player" not in page
+
+
+def test_russian_headings_need_no_declension(owner):
+    for address in ("game/", "game/add/"):
+        page = owner.get(ADMIN + address, headers={"accept-language": "ru"}).text
+        assert "Добавить: игра" in page
+        assert "Выберите игра" not in page
 
 
 @pytest.mark.parametrize("column", ["player", "number"])

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.access import viewer_of
 from clubsite.club.admin_base import TYPED_NUMBERS, ReadOnlyAdmin
+from clubsite.club.models import Club
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.wording import say
 from tournaments.admin.base import PartAdmin, PartChoice
@@ -32,6 +33,9 @@ class SeatInline(admin.TabularInline[Seat, Game]):
     extra = max_num = len(SEATS)
     can_delete = False
 
+    class Media:
+        css = {"all": ["css/admin.css"]}
+
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Seat]:
         return Seat.objects.select_related("player")
 
@@ -40,6 +44,8 @@ class SeatInline(admin.TabularInline[Seat, Game]):
         formset: Any = super().get_formset(request, obj, **options)
         fields = formset.form.base_fields
         fields["team"] = PartChoice(teams, label=fields["team"].label, required=False)
+        # Beside a seat, the admin's cross looks as if it empties the seat, but it deletes the player.
+        fields["player"].widget.can_delete_related = False
         return formset
 
     # Seats have no page of their own to be permitted: whoever edits the game edits them.
@@ -64,6 +70,10 @@ class GameAdmin(PartAdmin[Game]):
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Game]:
         return Game.objects.visible_to(viewer_of(request))
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        # A game left without a date would be missing from its season's rating.
+        return {"date": Club.load().playing_day(), **super().get_changeform_initial_data(request)}
 
     def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
         # Deleting an event would otherwise list, and destroy, a judge's draft.
