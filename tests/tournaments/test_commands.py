@@ -37,6 +37,12 @@ def test_json_has_the_same_keys_with_decimals_as_strings():
     assert [rows[-1][key] for key in ("place", "player", "games", "total")] == [11, "=1+1", 1, "1.53"]
 
 
+def test_an_empty_team_table_says_why():
+    table, warning = run("standings", "cup", "--teams", "--format", "json")
+    assert json.loads(table) == []
+    assert "has no teams" in warning
+
+
 def test_the_rating_lists_everyone_but_places_only_those_with_enough_games():
     lines = run("rating", "--season", "весна", "--format", "csv")[0].splitlines()
     assert lines[0] == "place,player,games,red_wins,black_wins,best_move,bonus,penalty,score,rating"

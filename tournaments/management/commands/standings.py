@@ -6,7 +6,7 @@ from django.utils.translation import pgettext
 from clubsite.club.commands import ClubCommand
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
-from tournaments.management.output import Cell, add_format, event_at, listing, offered
+from tournaments.management.output import Cell, add_format, event_at, listing, offered, warn
 from tournaments.models import Event, Stage
 from tournaments.results.standings import Standings
 
@@ -25,6 +25,8 @@ class Command(ClubCommand):
         standings = Standings(event, _stage(event, options["through"]) if options["through"] else None)
         if options["teams"]:
             holder, label, ranked = "team", pgettext("command column", "Team"), standings.teams()
+            if not ranked:
+                warn(self, [Message("“%(name)s” has no teams.", name=str(event))])
         else:
             holder, label, ranked = "player", pgettext("command column", "Player"), standings.players()
         figures = {
