@@ -17,6 +17,14 @@ class Convention:
     name: str
     pool_value: int = 10
     mountain_value: int = 10
+    #: Leningrad doubles a declarer's mountain and all whists, but not the pool or a whister's fine.
+    doubling: int = 1
+    #: Consolation for an undertrick, where it does not depend on the contract.
+    flat_consolation: int | None = None
+    #: The whists that an all-pass trick costs, where it does not go to the mountain.
+    allpass_whists: int | None = None
+    #: Whether the pools close together, by their total, rather than one by one.
+    common_pool: bool = False
     whister_fine: Fraction = Fraction(1)
     whist_style: str = "gentleman"
     allpass_prices: tuple[Fraction, ...] = (Fraction(1), Fraction(2), Fraction(3))
@@ -32,10 +40,21 @@ class Convention:
 
 SOCHI = Convention("sochi", whist_style="greedy")
 LENINGRAD = Convention(
-    "leningrad", pool_value=20, allpass_prices=(Fraction(2), Fraction(4), Fraction(6)), aid=False
+    "leningrad",
+    pool_value=20,
+    doubling=2,
+    common_pool=True,
+    allpass_prices=(Fraction(2), Fraction(4), Fraction(6)),
+    aid=False,
 )
 # An all-pass in Rostov is paid in whists, so it has no ladder of prices.
-ROSTOV = Convention("rostov", whister_fine=Fraction(1, 2), allpass_prices=(Fraction(1),))
+ROSTOV = Convention(
+    "rostov",
+    flat_consolation=10,
+    allpass_whists=5,
+    whister_fine=Fraction(1, 2),
+    allpass_prices=(Fraction(1),),
+)
 CONVENTIONS = {convention.name: convention for convention in (SOCHI, LENINGRAD, ROSTOV)}
 
 
@@ -71,3 +90,10 @@ def read_convention(name: object, options: object = None) -> Convention:
     preset = CONVENTIONS[values.read_choice(name, "convention", CONVENTIONS)]
     given = values.read_object({} if options is None else options, "options", _OPTIONS)
     return replace(preset, **{key: _OPTIONS[key](value, f"options.{key}") for key, value in given.items()})
+
+
+def options_as_json(convention: Convention) -> dict[str, object]:
+    """The options that differ from the preset, in the form that `read_convention` takes."""
+    preset = CONVENTIONS[convention.name]
+    changed = (key for key in _OPTIONS if getattr(convention, key) != getattr(preset, key))
+    return {key: values.as_json(getattr(convention, key)) for key in changed}

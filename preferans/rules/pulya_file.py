@@ -1,13 +1,14 @@
-"""The pulya file: a convention, the players and their sheet, as JSON."""
+"""The pulya file: a convention, the players, their sheet and their deals, as JSON."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key, tidy_name
 from preferans.rules import values
-from preferans.rules.conventions import Convention, read_convention
+from preferans.rules.conventions import Convention, options_as_json, read_convention
+from preferans.rules.deals import Deal, deal_as_json, read_deal
 from preferans.rules.sheet import BySeat, Sheet, check_player_count
 
 
@@ -16,7 +17,9 @@ class PulyaFile:
     convention: Convention
     players: tuple[str, ...]
     target: int | None
+    #: Where the game stands before the deals.
     sheet: Sheet
+    deals: tuple[Deal, ...] = ()
 
 
 def read_pulya(document: object, name: str = "pulya") -> PulyaFile:
@@ -24,17 +27,28 @@ def read_pulya(document: object, name: str = "pulya") -> PulyaFile:
     given = values.read_object(
         document, name, ("convention", "players", "target", "options", "sheet", "deals")
     )
-    for key in ("convention", "players"):
-        if key not in given:
-            raise values.refusal_at(name, Message("The key “%(key)s” is missing.", key=key))
+    values.require(given, name, "convention", "players")
     convention = read_convention(given["convention"], given.get("options"))
     players = _read_players(given["players"])
     target = values.read_whole(given["target"], "target", 1) if "target" in given else None
     sheet = _read_sheet(given.get("sheet", {}), len(players))
-    if values.read_list(given.get("deals", []), "deals"):
-        problem = Message("Deals cannot be scored yet. Give the game's totals in “sheet” instead.")
-        raise values.refusal_at("deals", problem)
-    return PulyaFile(convention, players, target, sheet)
+    deals = tuple(
+        read_deal(deal, f"deals[{index}]", len(players))
+        for index, deal in enumerate(values.read_list(given.get("deals", []), "deals"))
+    )
+    return PulyaFile(convention, players, target, sheet, deals)
+
+
+def write_pulya(pulya: PulyaFile) -> dict[str, object]:
+    """The document that `read_pulya` reads back, ready for `json.dumps`."""
+    document: dict[str, object] = {"convention": pulya.convention.name, "players": list(pulya.players)}
+    if pulya.target is not None:
+        document["target"] = pulya.target
+    if options := options_as_json(pulya.convention):
+        document["options"] = options
+    if pulya.sheet != Sheet.blank(len(pulya.players)):
+        document["sheet"] = {key: values.as_json(part) for key, part in vars(pulya.sheet).items()}
+    return document | {"deals": [deal_as_json(deal) for deal in pulya.deals]}
 
 
 def _read_players(value: object) -> tuple[str, ...]:
@@ -59,7 +73,7 @@ def _read_sheet(value: object, count: int) -> Sheet:
     zeros = [0] * count
     pool = _read_figures(given.get("pool", zeros), "sheet.pool", count, values.read_amount)
     mountain = _read_figures(given.get("mountain", zeros), "sheet.mountain", count, values.read_number)
-    rows = _by_seat(given.get("whists", [zeros] * count), "sheet.whists", count)
+    rows = values.read_by_seat(given.get("whists", [zeros] * count), "sheet.whists", count)
     whists = tuple(_read_whists(row, seat, count) for seat, row in enumerate(rows))
     return Sheet(
         pool, mountain, whists, values.read_whole(given.get("allpass_run", 0), "sheet.allpass_run", 0)
@@ -68,7 +82,7 @@ def _read_sheet(value: object, count: int) -> Sheet:
 
 def _read_whists(value: object, writer: int, count: int) -> BySeat:
     place = f"sheet.whists[{writer}]"
-    row = list(_by_seat(value, place, count))
+    row = list(values.read_by_seat(value, place, count))
     if row[writer] is None:
         row[writer] = 0
     whists = _read_figures(row, place, count, values.read_amount)
@@ -78,14 +92,6 @@ def _read_whists(value: object, writer: int, count: int) -> BySeat:
 
 
 def _read_figures(value: object, place: str, count: int, read: Callable[[object, str], Fraction]) -> BySeat:
-    return tuple(read(item, f"{place}[{seat}]") for seat, item in enumerate(_by_seat(value, place, count)))
-
-
-def _by_seat(value: object, place: str, count: int) -> Sequence[object]:
-    items = values.read_list(value, place)
-    if len(items) != count:
-        problem = Message(
-            "One item for each player is needed: %(count)s, not %(found)s.", count=count, found=len(items)
-        )
-        raise values.refusal_at(place, problem)
-    return items
+    return tuple(
+        read(item, f"{place}[{seat}]") for seat, item in enumerate(values.read_by_seat(value, place, count))
+    )

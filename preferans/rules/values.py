@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from clubsite.club.rules.messages import Message, Refusal
-from clubsite.club.rules.numbers import parse_decimal
+from clubsite.club.rules.numbers import parse_decimal, trimmed
 
 #: No entry on a sheet reaches this.
 LIMIT = 1_000_000
@@ -43,6 +43,22 @@ def read_list(value: object, place: str) -> Sequence[object]:
     if not isinstance(value, list):
         raise refusal_at(place, Message("A list in [ ] is needed, not “%(value)s”.", value=_shown(value)))
     return value
+
+
+def read_by_seat(value: object, place: str, count: int) -> Sequence[object]:
+    items = read_list(value, place)
+    if len(items) != count:
+        problem = Message(
+            "One item for each player is needed: %(count)s, not %(found)s.", count=count, found=len(items)
+        )
+        raise refusal_at(place, problem)
+    return items
+
+
+def require(given: Mapping[str, object], place: str, *keys: str) -> None:
+    for key in keys:
+        if key not in given:
+            raise refusal_at(place, Message("The key “%(key)s” is missing.", key=key))
 
 
 def read_number(value: object, place: str) -> Fraction:
@@ -96,3 +112,12 @@ def read_choice(value: object, place: str, choices: Collection[str]) -> str:
         "“%(value)s” is not one of: %(choices)s.", value=_shown(value), choices=", ".join(choices)
     )
     raise refusal_at(place, problem)
+
+
+def as_json(value: object) -> object:
+    """Tuples as lists; a figure as a whole number or, so that no digit is lost, a string."""
+    if isinstance(value, tuple):
+        return [as_json(item) for item in value]
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else trimmed(value, 20)
+    return value

@@ -2,7 +2,9 @@
 
 import json
 from decimal import Decimal
+from functools import reduce
 from io import StringIO
+from operator import getitem
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -100,7 +102,10 @@ def test_figures_as_people_type_them(pulya):
         ({"sheet": {"mountain": [1e300, 2]}}, "too many digits"),
         ({"sheet": {"whists": [[0, "1,240"], [0, 0]]}}, "sheet.whists[0][1]: “1,240” may be thousands"),
         ({"sheet": {"whists": [[0, 1], [0, 5]]}}, "sheet.whists[1][1]: Players cannot write whists on"),
-        ({"deals": [{"kind": "misere", "declarer": 1, "taken": 0}]}, "deals: Deals cannot be scored"),
+        (
+            {"deals": [{"kind": "misere", "declarer": 2, "taken": 0}]},
+            "deals[0].declarer: A whole number from 0 to 1",
+        ),
     ],
 )
 def test_a_refusal_names_the_place_and_the_cause(pulya, changes, message):
@@ -114,13 +119,12 @@ def test_broken_json(pulya):
         pulya('{"convention":\n')
 
 
-def test_published_sheets(pulya, reference_data):
-    cases = map(json.loads, (reference_data / "preferans.jsonl").read_text(encoding="utf-8").splitlines())
-    sheets = [case for case in cases if not case["file"].get("deals")]
-    assert sheets
-    for case in sheets:
+def test_published_sheets_and_deals(pulya, reference_data):
+    lines = (reference_data / "preferans.jsonl").read_text(encoding="utf-8").splitlines()
+    assert lines
+    for case in map(json.loads, lines):
         output = pulya(case["file"], "--format", "json")
         for place, expected in case["expected"].items():
-            name, seat = place.split(".")
-            error = abs(Decimal(output[name][int(seat)]) - Decimal(str(expected)))
+            name, *seats = place.split(".")
+            error = abs(Decimal(reduce(getitem, map(int, seats), output[name])) - Decimal(str(expected)))
             assert error <= Decimal(str(case.get("tolerance", 0))), (case["id"], place)

@@ -11,14 +11,16 @@ from django.utils.translation import pgettext
 from clubsite.club.commands import ClubCommand
 from clubsite.club.rules.numbers import fixed, trimmed
 from clubsite.club.text_files import read_json
+from clubsite.club.wording import say
 from preferans.models import Pulya
 from preferans.rules.pulya_file import read_pulya
+from preferans.rules.replay import about_deal, replay
 from preferans.rules.settlement import Settlement, settle
 from preferans.working import Working
 
 
 class Command(ClubCommand):
-    help = "Settles a pulya file: each player's result, and who pays whom."
+    help = "Scores and settles a pulya file: each player's result, and who pays whom."
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -28,7 +30,11 @@ class Command(ClubCommand):
     def run(self, **options: Any) -> None:
         path = Path(options["file"])
         pulya = read_pulya(read_json(path), str(path))
-        settlement = settle(pulya.sheet, pulya.convention)
+        game = replay(pulya.convention, pulya.target, pulya.sheet, pulya.deals)
+        for number, step in enumerate(game.steps, 1):
+            for warning in step.warnings:
+                self.stderr.write(say(about_deal(number, warning)))
+        settlement = settle(game.sheet, pulya.convention)
         if options["format"] == "json":
             self.stdout.write(json.dumps(_as_json(settlement)))
         else:
