@@ -15,7 +15,7 @@ from clubsite.club.rules.messages import Refusal
 from clubsite.club.wording import say
 from preferans.game_form import OVERTAKEN
 from preferans.games import with_results
-from preferans.models import Balance, Pulya, Seat
+from preferans.models import Balance, DealRecord, Pulya, Seat
 from preferans.models.pulya import sheet_of, validate_open_season
 from preferans.rules.sheet import MOST_PLAYERS
 
@@ -62,8 +62,8 @@ class PulyaAdminForm(FactForm[Pulya]):
 class PulyaAdmin(SiteAdmin[Pulya]):
     form = PulyaAdminForm
     inlines = [SeatInline]
-    list_display = ["played_on", "convention", "players", "annulled"]
-    list_filter = ["convention", "annulled", "played_on"]
+    list_display = ["played_on", "convention", "players", "running", "annulled"]
+    list_filter = ["convention", "running", "annulled", "played_on"]
     search_fields = ["seats__player__key", "seats__guest_key"]
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Pulya]:
@@ -84,9 +84,22 @@ class SeatAdmin(ReadOnlyAdmin[Seat]):
     search_fields = ["player__key", "guest_key"]
 
 
+@admin.register(DealRecord)
+class DealAdmin(SiteAdmin[DealRecord]):
+    """Saving replays the game; a deal that the rules refuse undoes the save."""
+
+    form = FactForm
+    list_display = ["id", "pulya", "facts", "undone"]
+    list_filter = ["undone", "pulya__convention", "pulya__played_on"]
+    list_select_related = ["pulya"]
+    ordering = ["-id"]
+    raw_id_fields = ["pulya"]
+    search_fields = ["pulya__seats__player__key", "pulya__seats__guest_key"]
+
+
 @admin.register(Balance)
 class BalanceAdmin(ReadOnlyAdmin[Balance]):
-    list_display = ["seat", "seat__pulya", "whists", "exact"]
+    list_display = ["seat", "seat__pulya", "whists", "exact", "deals", "contracts_made", "miseres_made"]
     list_filter = ["seat__pulya__convention", "seat__pulya__played_on"]
     list_select_related = ["seat__pulya", "seat__player"]
     search_fields = ["seat__player__key", "seat__guest_key"]

@@ -177,7 +177,12 @@ class GameForm(SheetForm):
             pulya.convention, pulya.options = typed["convention"], {}
         pulya.played_on, pulya.price = typed["played_on"], typed["price"]
         pulya.save()
+        replace_sheet(pulya, self.seated(), self.sheet())
+        return pulya
+
+    def seated(self) -> list[Player | str]:
+        """Club players, added if new, and guests' names."""
+        typed = self.cleaned_data
         seats = [(typed[f"name_{number}"], typed[f"guest_{number}"]) for number in self.numbers]
         players = Player.for_names(name for name, guest in seats if not guest)
-        replace_sheet(pulya, [name if guest else players[name] for name, guest in seats], self.sheet())
-        return pulya
+        return [name if guest else players[name] for name, guest in seats]

@@ -73,8 +73,8 @@ def with_results(games: models.QuerySet[Pulya]) -> models.QuerySet[Pulya]:
 
 
 def latest_games(viewer: Viewer, limit: int = 5) -> list[Pulya]:
-    """The newest games that are not annulled. `preferans/game_list.html` shows them, given as `pulyas`."""
-    return list(with_results(Pulya.visible_to(viewer).filter(annulled=False))[:limit])
+    """The newest finished games. `preferans/game_list.html` shows them, given as `pulyas`."""
+    return list(with_results(Pulya.counted_for(viewer))[:limit])
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def players(request: HttpRequest) -> HttpResponse:
     def build() -> dict[str, Any]:
         games = _count_by_player(_played_games())
-        pulyas = _count_by_player(Pulya.visible_to(VISITOR).filter(annulled=False))
+        pulyas = _count_by_player(Pulya.counted_for(VISITOR))
         records = [
             {
                 "player": player,

@@ -1,10 +1,11 @@
-"""The facts of a club game: its terms, who sat where, and what the paper sheet says."""
+"""The facts of a club game: its terms, who sat where, and the sheet from which the deals start."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -22,8 +23,13 @@ from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
 from clubsite.club.wording import say
 from preferans.rules.conventions import Convention, read_convention
+from preferans.rules.deals import Deal, Manual, read_deal
+from preferans.rules.replay import Game, replay
 from preferans.rules.settlement import Settlement, settle
 from preferans.rules.sheet import MOST_PLAYERS, PLAYER_COUNTS, Sheet
+
+if TYPE_CHECKING:
+    from preferans.models.deal import DealRecord
 
 #: The size of every figure on a stored sheet.
 DIGITS, PLACES = 8, 2
@@ -76,6 +82,18 @@ class Pulya(Fact):
         blank=True,
         validators=[MinValueValidator(0)],
     )
+    running = models.BooleanField(
+        _("still being played"), default=False, db_index=True, help_text=_("It counts once it is finished.")
+    )
+    #: Empty for a game that was only ever a paper sheet.
+    finished_at = models.DateTimeField(_("finished at"), null=True, blank=True)
+    ends_at = models.DateTimeField(_("agreed end"), null=True, blank=True)
+    first_dealer = models.PositiveSmallIntegerField(
+        _("first dealer"), default=0, blank=True, help_text=_("Seats count from 0, as in a pulya file.")
+    )
+    allpass_run = models.PositiveSmallIntegerField(
+        _("all-passes before the first deal"), default=0, blank=True
+    )
     annulled = models.BooleanField(pgettext_lazy("pulya", "annulled"), default=False)
     #: Names the filling-in of the form that made this game.
     token = models.CharField(max_length=64, unique=True, default=new_token, editable=False)
@@ -102,17 +120,69 @@ class Pulya(Fact):
         settled = Seat.objects.filter(pulya=models.OuterRef("pk"), balance__isnull=False)
         return cls.objects.filter(models.Exists(settled) | models.Q(annulled=True))
 
+    @classmethod
+    def counted_for(cls, viewer: Viewer) -> models.QuerySet["Pulya"]:
+        """The games that enter totals and profiles: finished, and not annulled."""
+        return cls.visible_to(viewer).filter(running=False, annulled=False)
+
+    @property
+    def write_scope(self) -> str:
+        return f"pulya:{self.pk}:write"
+
+    @property
+    def watch_scope(self) -> str:
+        return f"pulya:{self.pk}:watch"
+
+    def shows_money_to(self, viewer: Viewer) -> bool:
+        """The one gate for money: staff and the table's own links. The public sees whists alone."""
+        return bool(viewer.is_judge or viewer.link_to(self.write_scope) or viewer.link_to(self.watch_scope))
+
     def price_for(self, viewer: Viewer) -> Decimal | None:
-        """The one gate for money: the public sees whists alone."""
-        return self.price if viewer.is_judge else None
+        return self.price if self.shows_money_to(viewer) else None
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it was kept on the site, rather than copied from paper afterwards."""
+        return self.running or self.finished_at is not None
+
+    def standing_deals(self) -> list["DealRecord"]:
+        return [deal for deal in self.deals.all() if not deal.undone]
+
+    @property
+    def deals_played(self) -> int:
+        return sum(deal.facts["kind"] != Manual.kind for deal in self.standing_deals())
+
+    @property
+    def next_dealer(self) -> int:
+        return (self.first_dealer + self.deals_played) % len(self.seats.all())
+
+    @property
+    def position(self) -> str:
+        """The last deal and the next dealer. A form sends back the one it saw, to reveal a second phone."""
+        return f"{max((deal.pk for deal in self.standing_deals()), default=0)}:{self.next_dealer}"
 
     def rules(self) -> Convention:
         return read_convention(self.convention, self.options)
 
+    def starting_sheet(self) -> Sheet | None:
+        sheet = sheet_of(self.seats.all())
+        return replace(sheet, allpass_run=self.allpass_run) if sheet else None
+
+    def read_deals(self) -> tuple[Deal, ...]:
+        count = len(self.seats.all())
+        return tuple(
+            read_deal(deal.facts, f"deals[{index}]", count)
+            for index, deal in enumerate(self.standing_deals())
+        )
+
+    def game(self) -> Game | None:
+        """Replayed from the stored facts; None while seats are missing."""
+        rules, sheet = self.rules(), self.starting_sheet()
+        return replay(rules, self.target, sheet, self.read_deals()) if sheet else None
+
     def settlement(self) -> Settlement | None:
-        """Derived from the stored facts; None while seats are missing."""
-        rules, sheet = self.rules(), sheet_of(self.seats.all())
-        return settle(sheet, rules) if sheet else None
+        game = self.game()
+        return settle(game.sheet, game.convention) if game else None
 
     def clean(self) -> None:
         try:
@@ -138,7 +208,7 @@ def _figure(label: Any, *, signed: bool = False) -> "models.DecimalField[Decimal
 
 
 class Seat(Fact):
-    """A club player or a guest, with their sector of the paper sheet.
+    """A club player or a guest, with their sector of the sheet as it stood before any deal.
 
     That no number or player repeats is checked once the write is whole. A unique index would refuse a swap
     halfway through, and SQLite cannot defer one.

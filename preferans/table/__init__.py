@@ -1,0 +1,1 @@
+"""The live table: a pulya kept deal by deal."""
