@@ -1,0 +1,67 @@
+"""The drawn pulya and the chart of balances. The page must link `css/pulya_figures.css`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import template
+from django.utils.translation import gettext, pgettext
+
+from clubsite.club.charts import line_chart
+from preferans.drawing.sectors import paper
+from preferans.drawing.totals import handwritten, running_totals, shortened, write_in
+from preferans.rules.replay import Game
+from preferans.rules.settlement import settle
+from preferans.rules.sheet import POOL, Cell
+
+register = template.Library()
+
+NAME_LETTERS = 26
+
+
+@register.inclusion_tag("preferans/figures/drawn_pulya.html")
+def drawn_pulya(game: Game, names: Sequence[str]) -> dict[str, Any]:
+    figure, written = paper(len(names)), running_totals(game)
+    fresh = {entry.cell for step in game.steps[-1:] for entry in step.entries}
+    sectors = []
+    for sector, name in zip(figure.sectors, names, strict=True):
+        cells = []
+        for area in sector.areas(len(names)):
+            cell = area.cell
+            totals = ([game.start[cell]] if game.start[cell] else []) + written.get(cell, [])
+            label = _label(cell, names)
+            cells.append(
+                {
+                    "area": area,
+                    "writing": write_in(area.box, label if cell.on is None else names[cell.on], totals),
+                    "is_fresh": cell in fresh,
+                    "label": label,
+                    "total": game.sheet[cell],
+                    "earlier": [handwritten(total) for total in totals[:-1]],
+                }
+            )
+        sectors.append(
+            {"shape": sector, "name": name, "short": shortened(name, NAME_LETTERS), "cells": cells}
+        )
+    return {"paper": figure, "sectors": sectors, "target": game.target}
+
+
+@register.inclusion_tag("preferans/figures/balance_chart.html")
+def balance_chart(game: Game, names: Sequence[str]) -> dict[str, Any]:
+    if not game.steps:
+        return {}
+    sheets = [game.start, *(step.sheet for step in game.steps)]
+    settlements = [settle(sheet, game.convention) for sheet in sheets]
+    series = list(zip(*(settlement.result for settlement in settlements), strict=True))
+    return {
+        "chart": line_chart(series),
+        "players": [
+            {"name": name, "now": line[-1], "least": min(line), "most": max(line)}
+            for name, line in zip(names, series, strict=True)
+        ],
+    }
+
+
+def _label(cell: Cell, names: Sequence[str]) -> str:
+    if cell.on is not None:
+        return pgettext("drawn pulya", "whists on %(name)s") % {"name": names[cell.on]}
+    return gettext("pool") if cell.column == POOL else gettext("mountain")
