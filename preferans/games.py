@@ -1,7 +1,6 @@
-"""Recording club games and reading them back. Other apps need nothing else from this one."""
+"""Recording club games and reading them back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -13,7 +12,7 @@ from clubsite.club.models import Account, Player
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.numbers import fixed
 from clubsite.club.writing import writing
-from preferans.models import Balance, Pulya, Seat
+from preferans.models import Pulya, Seat
 from preferans.models.pulya import DIGITS, PLACES, WHIST_COLUMNS
 from preferans.rules.sheet import Sheet
 
@@ -75,45 +74,3 @@ def with_results(games: models.QuerySet[Pulya]) -> models.QuerySet[Pulya]:
 def latest_games(viewer: Viewer, limit: int = 5) -> list[Pulya]:
     """The newest finished games. `preferans/game_list.html` shows them, given as `pulyas`."""
     return list(with_results(Pulya.counted_for(viewer))[:limit])
-
-
-@dataclass(frozen=True)
-class ConventionTotal:
-    """Whists of different conventions are not comparable, so each has a total of its own."""
-
-    convention: Pulya.ConventionName
-    games: int
-    whists: int
-
-
-@dataclass(frozen=True)
-class PlayedGame:
-    pulya: Pulya
-    whists: int
-
-
-@dataclass(frozen=True)
-class PlayerSummary:
-    player: Player
-    totals: list[ConventionTotal]
-    #: The newest first.
-    games: list[PlayedGame]
-    #: Over all conventions. None for the public, and where no game had a price.
-    money: Decimal | None
-
-
-def player_summary(player: Player, viewer: Viewer) -> PlayerSummary:
-    """A player's games and balances. `preferans/player_summary.html` shows it, given as `summary`."""
-    balances = (
-        Balance.objects.filter(seat__player=player, seat__pulya__in=Pulya.visible_to(viewer))
-        .select_related("seat__pulya")
-        .order_by("-seat__pulya__played_on", "-seat__pulya_id")
-    )
-    games = [PlayedGame(balance.seat.pulya, balance.whists) for balance in balances]
-    totals = [
-        ConventionTotal(convention, len(results), sum(results))
-        for convention in Pulya.ConventionName
-        if (results := [game.whists for game in games if game.pulya.convention == convention])
-    ]
-    sums = [game.whists * price for game in games if (price := game.pulya.price_for(viewer))]
-    return PlayerSummary(player, totals, games, sum(sums, Decimal(0)) if sums else None)

@@ -13,8 +13,9 @@ from clubsite.club.access import VISITOR, club_of, viewer_of
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
 from clubsite.club.tables import CountColumn, NameColumn, SiteTable, searched
-from preferans.games import latest_games, player_summary
+from preferans.games import latest_games
 from preferans.models import Pulya
+from preferans.player_summary import player_summary
 from tournaments.models import Event, Game, Seat
 from tournaments.results.rating import club_rating
 from tournaments.rules.protocol import Role

@@ -71,7 +71,7 @@ def write_in(box: Box, label: str, totals: Sequence[Fraction]) -> Writing:
     top = box.top + (box.height - LEADING * (1 + len(upper)) - LARGE) // 2 + SMALL - 1
     rows = [Row(top + LEADING * number, text) for number, text in enumerate(upper, 1)]
     rows.append(Row(top + LEADING * len(upper) + LARGE, last, latest))
-    label = shortened(label, int(width / (SMALL * 0.56)))
+    label = shortened(label, int(width / (SMALL * DIGIT)))
     return Writing(box.left + box.width // 2, label, top, tuple(rows), size)
 
 

@@ -1,4 +1,4 @@
-"""The demo club's story: two seasons of weekly evenings, three tournaments and a preferans table."""
+"""The demo club's story: two seasons of weekly evenings, three tournaments and weekly preferans."""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -9,9 +9,7 @@ from clubsite.club.models import Club, Player, Season
 from clubsite.club.writing import writing
 from clubsite.portal.demo.accounts import STAFF, create_accounts
 from clubsite.portal.demo.mafia import Dealer
-from preferans.games import record_sheet
-from preferans.rules.conventions import CONVENTIONS
-from preferans.rules.sheet import Sheet
+from clubsite.portal.demo.preferans import play_pulyas
 from tournaments.models import Adjustment, Event, Game, Membership, RosterPlace, Stage, Team
 from tournaments.results.rating import club_rating
 from tournaments.results.standings import Standings
@@ -56,8 +54,7 @@ def populate() -> None:
         _team_tournament(dealer, today, players[TABLE:], judges)
         Event.start(name="Открытый турнир клуба", slug="open", preset="fsm-2024", starts_on=today + 2 * WEEK)
         dealer.store()
-        for weeks_ago in reversed(range(18)):
-            _pulya(random, today - weeks_ago * WEEK - timedelta(days=2), [*players[:5], *judges[1:]])
+        play_pulyas(Random(SEED), today, [*players[:5], *judges[1:]])
 
     # Finalists and the podium follow from totals, which are counted only as a write ends.
     with writing(organiser):
@@ -130,16 +127,3 @@ def _team_tournament(
             Membership(team=team, player=player) for player in players[index :: len(TEAMS)]
         )
     _rounds(dealer, event.stages.get(), [start] * 5, players, judges)
-
-
-def _pulya(random: Random, day: date, regulars: Sequence[Player]) -> None:
-    table: list[Player | str] = [*random.sample(regulars, random.choice([3, 3, 4]))]
-    if random.random() < 0.15:
-        table[-1] = "Сергей Петрович"
-    seats = range(len(table))
-    sheet = Sheet.of(
-        pool=[20 for _seat in seats],
-        mountain=[2 * random.randint(2, 24) for _seat in seats],
-        whists=[[0 if own == other else 2 * random.randint(8, 70) for other in seats] for own in seats],
-    )
-    record_sheet(random.choices(list(CONVENTIONS), weights=[3, 2, 1])[0], table, sheet, day)
