@@ -49,6 +49,12 @@ class PulyaAdminForm(FactForm[Pulya]):
         validate_open_season(day)
         return day
 
+    def clean_first_dealer(self) -> int:
+        return int(self.cleaned_data["first_dealer"] or 0)
+
+    def clean_allpass_run(self) -> int:
+        return int(self.cleaned_data["allpass_run"] or 0)
+
     def clean(self) -> dict[str, Any] | None:
         # Not FactForm's check, which sees only this form's fields: the seats belong to the version too.
         stored = self.instance.stored_version()

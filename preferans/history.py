@@ -7,14 +7,16 @@ from datetime import date, datetime
 
 from django.utils.formats import date_format
 from django.utils.text import capfirst
+from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from clubsite.club.access import Viewer
-from clubsite.club.models import Account, Change, Player, Snapshot
+from clubsite.club.models import Change, Player, Snapshot
 from clubsite.club.wording import localised
-from preferans.models import Pulya
+from preferans.models import DealRecord, Pulya
 from preferans.models.pulya import SEAT_NUMBERS, guest_label
+from preferans.table.log import headline
 
 _NOTHING = "—"
 
@@ -35,32 +37,61 @@ class HistoryEntry:
 
 
 def history_of(pulya: Pulya, viewer: Viewer) -> list[HistoryEntry]:
-    """Who changed what, the latest first. Changes of the price show only to staff."""
+    """Who changed what, the latest first. Changes of the price show only where money does."""
     changes = list(Change.of(pulya))
     names = _names_in(version for change in changes for version in (change.before, change.after) if version)
-    entries = []
+    entries, money = list(_deal_entries(pulya, viewer)), pulya.shows_money_to(viewer)
     for change in changes:
         before, after = change.before, change.after
-        found = list(_differences(before, after, names, viewer)) if before and after else []
-        if not before or not after:
+        found = list(_differences(before, after, names, money)) if before and after else []
+        if not before and after and after.get("running"):
+            action = _("The table is opened")
+        elif not before or not after:
             action = pgettext("pulya", "Recorded") if after else pgettext("pulya", "Deleted")
         elif before["annulled"] != after["annulled"]:
             action = pgettext("pulya", "Annulled") if after["annulled"] else pgettext("pulya", "Restored")
+        elif before.get("running", False) != after.get("running", False):
+            action = pgettext("pulya", "Reopened") if after["running"] else pgettext("pulya", "Finished")
+        elif before.get("first_dealer", 0) != after.get("first_dealer", 0):
+            action = _("The dealer is corrected")
         elif found:
             action = pgettext("pulya", "Corrected")
         else:
             continue
-        entries.append(HistoryEntry(change.at, _author(change.by, viewer), action, found))
-    return entries
+        entries.append(HistoryEntry(change.at, _author(change, viewer), action, found))
+    return sorted(entries, key=lambda entry: entry.at, reverse=True)
+
+
+def _deal_entries(pulya: Pulya, viewer: Viewer) -> Iterator[HistoryEntry]:
+    """Deals that were corrected or undone. The rest stand in the log as they were entered."""
+    names = [seat.name for seat in pulya.seats.all()]
+    names += [guest_label(number) for number in SEAT_NUMBERS[len(names) :]]
+    standing = [deal.pk for deal in pulya.standing_deals()]
+    changes = Change.objects.filter(
+        model=DealRecord._meta.label_lower, row_id__in=pulya.deals.values("pk"), before__isnull=False
+    )
+
+    def told(version: Snapshot | None) -> str:
+        if not version or version["undone"]:
+            return _NOTHING
+        dealer = version["facts"].get("dealer")
+        dealt = "" if dealer is None else " · " + _("dealt by %(name)s") % {"name": names[dealer]}
+        return headline(version["facts"], names) + dealt
+
+    for change in changes.select_related("by__player"):
+        before, after = told(change.before), told(change.after)
+        action = _("A deal is undone") if after == _NOTHING else _("A deal is corrected")
+        label = _("Deal no. %(number)s") % {"number": sum(key < change.row_id for key in standing) + 1}
+        yield HistoryEntry(change.at, _author(change, viewer), action, [Difference(label, before, after)])
 
 
 def differences(before: Snapshot, after: Snapshot, viewer: Viewer) -> list[Difference]:
-    return list(_differences(before, after, _names_in([before, after]), viewer))
+    return list(_differences(before, after, _names_in([before, after]), viewer.is_judge))
 
 
-def _author(account: Account | None, viewer: Viewer) -> str:
-    if account is None:
-        return ""
+def _author(change: Change, viewer: Viewer) -> str:
+    if (account := change.by) is None:
+        return _("a player with the link") if change.link_id else ""
     # A login is half of a credential, so the public gets the nickname or the role.
     return str(account) if viewer.is_judge or account.player else account.get_role_display()
 
@@ -71,9 +102,9 @@ def _names_in(versions: Iterable[Snapshot]) -> dict[int, str]:
 
 
 def _differences(
-    before: Snapshot, after: Snapshot, names: Mapping[int, str], viewer: Viewer
+    before: Snapshot, after: Snapshot, names: Mapping[int, str], money: bool
 ) -> Iterator[Difference]:
-    old, new = (dict(_terms(version, viewer)) for version in (before, after))
+    old, new = (dict(_terms(version, money)) for version in (before, after))
     yield from (Difference(label, old[label], new[label]) for label in old if old[label] != new[label])
 
     was, now = ({seat["number"]: seat for seat in version["seats"]} for version in (before, after))
@@ -92,14 +123,16 @@ def _differences(
                 yield Difference(label, localised(old_figure), localised(new_figure))
 
 
-def _terms(version: Snapshot, viewer: Viewer) -> Iterator[tuple[str, str]]:
+def _terms(version: Snapshot, money: bool) -> Iterator[tuple[str, str]]:
     day = date.fromisoformat(version["played_on"])
     yield capfirst(pgettext("pulya", "date")), date_format(day, "SHORT_DATE_FORMAT")
     yield capfirst(_("convention")), str(Pulya.ConventionName(version["convention"]).label)
     yield capfirst(_("pool target")), str(version.get("target", _NOTHING))
     options = version.get("options")
     yield capfirst(_("house options")), json.dumps(options, sort_keys=True) if options else _NOTHING
-    if viewer.is_judge:
+    ends = version.get("ends_at")
+    yield capfirst(_("agreed end")), f"{localtime(datetime.fromisoformat(ends)):%H:%M}" if ends else _NOTHING
+    if money:
         yield capfirst(_("price of a whist")), localised(version.get("price", _NOTHING))
 
 

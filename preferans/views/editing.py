@@ -13,6 +13,7 @@ from clubsite.club.writing import writing
 from preferans.game_form import GameForm
 from preferans.models import Pulya
 from preferans.sheet_form import SheetForm
+from preferans.table.rights import may_correct_sheet
 
 
 @judge_required
@@ -24,6 +25,9 @@ def new_pulya(request: HttpRequest) -> HttpResponse:
 @judge_required
 def correct_pulya(request: HttpRequest, key: int) -> HttpResponse:
     pulya = get_object_or_404(Pulya.visible_to(viewer_of(request)), pk=key)
+    if not may_correct_sheet(viewer_of(request), pulya):
+        messages.error(request, _("A day after the finish, only an organiser can reopen a pulya."))
+        return redirect(pulya)
     return _edit(request, pulya, GameForm.initial_for(pulya))
 
 

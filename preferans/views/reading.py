@@ -2,15 +2,19 @@ from typing import Any
 
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_safe
 
-from clubsite.club.access import Viewer, viewer_of
+from clubsite.club.access import Viewer, club_of, viewer_of
 from clubsite.club.live import polled, render_live
 from clubsite.club.rules.names import name_key
 from preferans.games import with_results
 from preferans.history import history_of
 from preferans.models import Pulya, Seat
+from preferans.rules.settlement import settle
+from preferans.table import rights
+from preferans.table.deal_form import DealForm
+from preferans.table.page import table_context, visible_table
 from preferans.tables import PulyaTable
 from preferans.working import Working
 
@@ -31,20 +35,26 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_safe
 @polled
 def pulya_page(request: HttpRequest, key: int) -> HttpResponse:
-    viewer = viewer_of(request)
-    pulya = get_object_or_404(with_results(Pulya.visible_to(viewer)), pk=key)
-    return render_live(
-        request,
-        "preferans/pulya.html",
-        "preferans/pulya_live.html",
-        {"pulya": pulya},
-        lambda: {"working": _working(pulya, viewer), "history": history_of(pulya, viewer)},
-    )
+    # The revision is read before the game: a deal that slips in between is then fetched by the next poll.
+    club_of(request)
+    viewer, pulya = viewer_of(request), visible_table(request, key)
+    is_live = pulya.running and not pulya.annulled and pulya.starting_sheet() is not None
+    writes = is_live and rights.may_write(viewer, pulya)
+    context = {
+        "pulya": pulya,
+        "writes": writes,
+        "reopens": not pulya.running and pulya.is_table and rights.may_reopen(viewer, pulya),
+        "form": SimpleLazyObject(lambda: DealForm(None, pulya)),
+    }
+    fragment = "preferans/table/live.html" if is_live else "preferans/pulya_live.html"
+    return render_live(request, "preferans/pulya.html", fragment, context, lambda: _figures(pulya, viewer))
 
 
-def _working(pulya: Pulya, viewer: Viewer) -> Working | None:
-    if (settlement := pulya.settlement()) is None:
-        return None
-    seats = pulya.seats.all()
+def _figures(pulya: Pulya, viewer: Viewer) -> dict[str, Any]:
+    history = {"history": history_of(pulya, viewer)}
+    if (game := pulya.game()) is None:
+        return history
+    seats, settlement = pulya.seats.all(), settle(game.sheet, game.convention)
     urls = [seat.player.get_absolute_url() if seat.player else "" for seat in seats]
-    return Working(settlement, [seat.name for seat in seats], pulya.price_for(viewer), urls)
+    working = Working(settlement, [seat.name for seat in seats], pulya.price_for(viewer), urls)
+    return {**history, "working": working, **table_context(pulya, game, settlement.result)}

@@ -8,7 +8,7 @@ from tests.preferans.examples import FOUR, stored_result
 def test_a_sheet_goes_from_the_calculator_to_the_club_s_list(live_server, judge, open_page):
     Player.objects.create(name="Ёжик")
     watcher = open_page(f"{live_server.url}/preferans/games/")
-    page = open_page(f"{live_server.url}/preferans/", signed_in_as=judge)
+    page = open_page(f"{live_server.url}/preferans/calculator/", signed_in_as=judge)
     expect(page.locator("[name=name_4]")).to_be_hidden()
     page.get_by_role("radio", name="Ленинград").check()
     page.get_by_role("radio", name="4", exact=True).check()

@@ -3,7 +3,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from clubsite.club.models import Change
-from preferans.models import Balance, Pulya
+from preferans.models import Balance, DealRecord, Pulya
 from tests.preferans.examples import THREE, TWO, stored_result
 
 LIST = "/admin/preferans/pulya/"
@@ -24,8 +24,8 @@ def save(client, url, changes):
 
 @pytest.mark.parametrize("model", list(apps.get_app_config("preferans").get_models()))
 def test_every_model_is_listed_searched_and_opened(owner, model):
-    THREE.record()
-    TWO.record()
+    for example in (THREE, TWO):
+        DealRecord.objects.create(pulya=example.record(), facts={"kind": "misere", "declarer": 0, "taken": 0})
     url = reverse(f"admin:preferans_{model._meta.model_name}_changelist")
     (found,) = owner.get(url, {"q": "ВОСТОК"}).context["cl"].result_list
     assert owner.get(f"{url}{found.pk}/change/").status_code == 200

@@ -11,12 +11,13 @@ from django.test.utils import CaptureQueriesContext
 
 from clubsite.club.access import VISITOR, Viewer
 from clubsite.club.models import Club, Player
-from preferans.games import latest_games, player_summary, record_sheet
+from preferans.games import latest_games, record_sheet
 from preferans.models import Pulya
+from preferans.player_summary import player_summary
 from tests.preferans.examples import DAY, FOUR, THREE, TWO, each_example, text_of
 
 pytestmark = pytest.mark.django_db
-CALCULATOR, GAMES = "/preferans/", "/preferans/games/"
+CALCULATOR, GAMES = "/preferans/calculator/", "/preferans/games/"
 HTMX = {"HX-Request": "true"}
 
 

@@ -27,8 +27,8 @@ for (const button of form.querySelectorAll("[data-flips]")) {
 
 // On a bad connection the figures below the form may be those of an earlier sheet: fade them until renewed.
 const outcome = document.querySelector(".pulya-outcome");
-form.addEventListener("input", () => outcome.classList.add("stale"));
-outcome.addEventListener("htmx:afterSwap", () => outcome.classList.remove("stale"));
+form.addEventListener("input", () => outcome?.classList.add("stale"));
+outcome?.addEventListener("htmx:afterSwap", () => outcome.classList.remove("stale"));
 
 // Leaving the calculator for the judge's form must not lose what was typed, even if no answer came yet.
 document.addEventListener("click", (event) => {
@@ -37,7 +37,7 @@ document.addEventListener("click", (event) => {
 });
 
 function cellAfter(input) {
-  const cells = [...form.querySelectorAll('input[type="text"]')].filter((cell) => cell.offsetParent);
+  const cells = [...form.querySelectorAll('input[type="text"]')].filter((cell) => cell.offsetParent && !cell.closest("details:not([open])"));
   return cells[cells.indexOf(input) + 1];
 }
 
@@ -52,7 +52,7 @@ form.addEventListener("keydown", (event) => {
 });
 
 // A name chosen from the suggestions counts as typed.
-form.addEventListener("named", ({ target }) => cellAfter(target).focus());
+form.addEventListener("named", ({ target }) => cellAfter(target)?.focus());
 form.addEventListener("change", ({ target }) => {
   if (target.closest(".nickname, .doubt")) form.dispatchEvent(new Event("input"));
 });

@@ -1,0 +1,81 @@
+"""What a game's page shows of its deals and of where it stands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from clubsite.club.access import viewer_of
+from preferans.games import with_results
+from preferans.models import Pulya
+from preferans.rules.replay import Game
+from preferans.table import house_options
+from preferans.table.log import Line, line_of
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    whists: int
+    pool: Fraction
+    mountain: Fraction
+    deals_next: bool
+
+    @property
+    def whole_pool(self) -> int:
+        return int(self.pool)
+
+
+@dataclass(frozen=True)
+class LogRow:
+    key: int
+    number: int
+    line: Line
+    #: Each player's whists after the deal.
+    balances: list[tuple[str, int]]
+
+
+def visible_table(request: HttpRequest, key: int) -> Pulya:
+    games = with_results(Pulya.visible_to(viewer_of(request))).prefetch_related("deals")
+    return get_object_or_404(games, pk=key)
+
+
+def table_context(pulya: Pulya, game: Game, result: Sequence[int]) -> dict[str, Any]:
+    seats = pulya.seats.all()
+    names = [seat.name for seat in seats]
+    # An annulled game has no balances.
+    courses = [seat.balance.course if hasattr(seat, "balance") else [] for seat in seats]
+    log = [
+        LogRow(
+            record.pk,
+            index + 1,
+            line_of(step, names),
+            [
+                (name, course[index])
+                for name, course in zip(names, courses, strict=True)
+                if index < len(course)
+            ],
+        )
+        for index, (record, step) in enumerate(zip(pulya.standing_deals(), game.steps, strict=True))
+    ]
+    standings = [
+        Standing(
+            name,
+            result[seat],
+            game.sheet.pool[seat],
+            game.sheet.mountain[seat],
+            seat == pulya.next_dealer,
+        )
+        for seat, name in enumerate(names)
+    ]
+    return {
+        "game": game,
+        "names": names,
+        "standings": standings,
+        "log": log[::-1],
+        "options": house_options.in_words(game.convention),
+        "pool_left": max(len(names) * (pulya.target or 0) - sum(game.sheet.pool), 0),
+    }
