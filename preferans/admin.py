@@ -94,7 +94,7 @@ class SeatAdmin(ReadOnlyAdmin[Seat]):
 class DealAdmin(SiteAdmin[DealRecord]):
     """Saving replays the game; a deal that the rules refuse undoes the save."""
 
-    form = FactForm
+    form = FactForm[DealRecord]
     list_display = ["id", "pulya", "facts", "undone"]
     list_filter = ["undone", "pulya__convention", "pulya__played_on"]
     list_select_related = ["pulya"]

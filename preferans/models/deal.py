@@ -41,6 +41,9 @@ class DealRecord(Fact):
         for row in rows:
             if count := row.pulya.seats.count():
                 row.facts = deal_as_json(read_deal(row.facts, gettext("what happened"), count))
+                # Without its own target, a deal's aid would change when the pool is extended.
+                if row.pk is None and row.pulya.target:
+                    row.facts.setdefault("target", row.pulya.target)
 
     def clean(self) -> None:
         if self.pulya_id and self.facts is not None:

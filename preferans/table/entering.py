@@ -27,6 +27,11 @@ def preview(form: DealForm) -> Game:
     return replay(form.rules, form.pulya.target, sheet, [*form.pulya.read_deals()[:index], deal])
 
 
+def repeats_last(form: DealForm) -> bool:
+    """Two like deals in a row do happen, but more often a neighbour has just entered this one."""
+    return form.deal is None and any(_says_the_same(form, deal) for deal in form.pulya.standing_deals()[-1:])
+
+
 def enter(form: DealForm) -> str:
     """Add the deal and say what happened. The form's table must have been read under the lock."""
     pulya = form.pulya
@@ -80,6 +85,7 @@ def _says_the_same(form: DealForm, deal: DealRecord) -> bool:
     """Read the taps as that deal's dealer would have them read."""
     taps: Mapping[str, Any] = dict(form.data.items()) | {"dealer": ""}
     try:
-        return playing.checked_facts(form.pulya, DealForm(taps, form.pulya, deal).facts(), deal) == deal.facts
+        facts = DealForm(taps, form.pulya, deal).facts()
+        return bool(playing.checked_facts(form.pulya, facts, deal) == deal.facts)
     except Refusal:
         return False

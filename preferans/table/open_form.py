@@ -103,5 +103,6 @@ def _as_last_time() -> dict[str, Any]:
     if last is None:
         return {"target": USUAL_TARGET}
     first_deal = last.deals.first()
-    target = first_deal.facts.get("target") if first_deal else last.target
+    # The target that it began with, before any extension.
+    target = first_deal.facts.get("target", last.target) if first_deal else last.target
     return {"convention": last.convention, "target": target, **house_options.departures(last.rules())}

@@ -106,7 +106,8 @@ def preview(request: HttpRequest, key: int, deal_key: int | None = None) -> Http
         game = entering.preview(form)
     except Refusal as refusal:
         return render(request, "preferans/table/preview.html", {"problem": say(refusal)})
-    return render(request, "preferans/table/preview.html", {"line": line_of(game.steps[-1], form.names)})
+    context = {"line": line_of(game.steps[-1], form.names), "repeats": entering.repeats_last(form)}
+    return render(request, "preferans/table/preview.html", context)
 
 
 @never_cache

@@ -24,7 +24,10 @@ function cast() {
   const count = names().length;
   const dealer = Number(chosen("dealer")?.value ?? form().dataset.dealer);
   const idle = count === 4 ? dealer : null;
-  for (const input of all(".deal-seats input")) allow(input, Number(input.value) !== idle);
+  for (const input of all(".deal-seats input")) {
+    allow(input, Number(input.value) !== idle);
+    input.parentElement.hidden = input.disabled;
+  }
   const who = chosen("who")?.value;
   const declarer = /^\d$/.test(who) ? Number(who) : null;
   const [first, second] = [1, 2, 3].slice(0, count - 1).map((turn) => (declarer + turn) % count).filter((seat) => seat !== idle);
@@ -122,7 +125,6 @@ function update(follows = false) {
   const isComplete = deal.who === "manual" ? Boolean(amount.value.trim() && reason.value.trim()) : known && seats !== null;
   step("save", isStarted() || Boolean(form().querySelector("[data-problem]")));
   form().querySelector(".primary").disabled = !isComplete;
-  form().classList.toggle("started", isStarted());
   for (const button of all("[data-clear]")) button.hidden = false;
   if (follows) reveal();
   preview(isComplete, follows);
