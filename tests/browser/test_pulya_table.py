@@ -62,11 +62,11 @@ def test_a_game_is_played_to_its_close_while_another_phone_watches(live_server, 
     tap(page, bid="misere", tricks_1=0)
     save(page)
     page.get_by_role("button", name="Закончить и расписать").tap()
-    expect(page.locator(".pulya-total tbody .num")).to_have_text(
+    expect(page.locator(".pulya-total tbody td.num")).to_have_text(
         ["−28", "−56,00", "+66", "+132,00", "−38", "−76,00"]
     )
     expect(watcher.locator("#table-state")).to_have_count(0, timeout=15_000)
-    expect(watcher.locator(".pulya-total tbody .num")).to_have_text(["−28", "+66", "−38"], timeout=15_000)
+    expect(watcher.locator(".pulya-total tbody td.num")).to_have_text(["−28", "+66", "−38"], timeout=15_000)
     assert stored_result(Pulya.objects.get(running=False)) == [-28, 66, -38]
 
 
