@@ -92,6 +92,11 @@ def read_convention(name: object, options: object = None) -> Convention:
     return replace(preset, **{key: _OPTIONS[key](value, f"options.{key}") for key, value in given.items()})
 
 
+def all_options(convention: Convention) -> dict[str, object]:
+    """Every option, so that a later change to a preset changes no stored game."""
+    return {key: values.as_json(getattr(convention, key)) for key in _OPTIONS}
+
+
 def options_as_json(convention: Convention) -> dict[str, object]:
     """The options that differ from the preset, in the form that `read_convention` takes."""
     preset = CONVENTIONS[convention.name]

@@ -13,7 +13,7 @@ from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.writing import writing
 from preferans.games import replace_sheet
 from preferans.models import DealRecord, Pulya
-from preferans.rules.conventions import options_as_json, read_convention
+from preferans.rules.conventions import all_options, read_convention
 from preferans.rules.deals import deal_as_json, read_deal
 from preferans.rules.sheet import Sheet
 
@@ -39,7 +39,7 @@ def open_table(
     with writing():
         pulya = Pulya.objects.create(
             convention=rules.name,
-            options=options_as_json(rules),
+            options=all_options(rules),
             played_on=played_on,
             target=target,
             price=price,

@@ -26,7 +26,7 @@ def _token(nonce: str) -> str:
 class Link(Fact):
     """The database alone gives no link away: a token is found by its digest, and shown by the secret key."""
 
-    #: What the link opens, in the words of the app that issued it: `pulya:12`.
+    #: What the link opens, in the words of the app that issued it: `pulya:12:write`.
     scope = models.CharField(_("opens"), max_length=64, db_index=True)
     destination = models.CharField(_("leads to"), max_length=255)
     expires_at = models.DateTimeField(_("good until"), null=True, blank=True)
