@@ -1,0 +1,78 @@
+"""How fair a seating is, however it was made."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from tournaments.rules.seating.request import TABLE_SIZE, PlayedTable, Request, Round
+
+
+@dataclass(frozen=True)
+class Fairness:
+    #: By two players; by player and seat; by player and table.
+    meetings: list[list[int]]
+    seats: list[list[int]]
+    tables: list[list[int]]
+
+    @property
+    def pair_meetings(self) -> list[int]:
+        return [self.meetings[one][other] for one, other in combinations(range(len(self.meetings)), 2)]
+
+    @property
+    def squares(self) -> int:
+        """The sum over pairs of their meetings squared: the less, the fairer."""
+        return sum(count**2 for count in self.pair_meetings)
+
+    @property
+    def least_squares(self) -> int:
+        """What `squares` would be if no two pairs differed by more than one meeting."""
+        pairs = self.pair_meetings
+        each, extra = divmod(sum(pairs), len(pairs))
+        return extra * (each + 1) ** 2 + (len(pairs) - extra) * each**2
+
+    @property
+    def meeting_range(self) -> tuple[int, int]:
+        return _range([self.pair_meetings])
+
+    @property
+    def seat_range(self) -> tuple[int, int]:
+        return _range(self.seats)
+
+    @property
+    def table_range(self) -> tuple[int, int]:
+        return _range(self.tables)
+
+
+def _range(rows: Sequence[Sequence[int]]) -> tuple[int, int]:
+    return min(map(min, rows)), max(map(max, rows))
+
+
+def as_tables(rounds: Iterable[Round]) -> list[PlayedTable]:
+    return [PlayedTable(*pair) for tables in rounds for pair in enumerate(tables)]
+
+
+def fairness(players: int, games: Sequence[PlayedTable]) -> Fairness:
+    met = Counter(
+        (one, other) for _, sitting in games for one in sitting for other in sitting if one != other
+    )
+    seats = Counter((player, seat) for _, sitting in games for seat, player in enumerate(sitting))
+    visits = Counter((player, table) for table, sitting in games for player in sitting)
+    tables = 1 + max((table for table, _ in games), default=0)
+    return Fairness(
+        [[met[one, other] for other in range(players)] for one in range(players)],
+        [[seats[player, seat] for seat in range(TABLE_SIZE)] for player in range(players)],
+        [[visits[player, table] for table in range(tables)] for player in range(players)],
+    )
+
+
+def broken_wishes(
+    request: Request, rounds: Iterable[Round]
+) -> tuple[set[tuple[int, int]], set[tuple[int, int]]]:
+    """Those of `request.apart`, and those of `request.barred`, that the seating does not meet."""
+    games = as_tables(rounds)
+    return (
+        {pair for pair in request.apart if any(set(pair) <= set(sitting) for _, sitting in games)},
+        {(player, table) for table, sitting in games for player in sitting if player is not None}
+        & request.barred,
+    )
