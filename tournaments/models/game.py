@@ -45,11 +45,16 @@ _A_SEAT = [MinValueValidator(SEATS[0]), MaxValueValidator(SEATS[-1])]
 _A_NUMBER = [MinValueValidator(1), MaxValueValidator(NUMBER_LIMIT)]
 
 
+def entered_by(viewer: Viewer) -> models.Q:
+    by_link = models.Q(holder__in=[viewer.as_holder_of(link) for link in viewer.links])
+    return by_link | models.Q(author=viewer.account) if viewer.account else by_link
+
+
 class GameQuerySet(FactQuerySet["Game"]):
     def visible_to(self, viewer: Viewer) -> "GameQuerySet":
         """The one gate for readers. Organisers play too, so a draft's roles are its author's alone."""
         visible = ~models.Q(status=Game.Status.DRAFT)
-        return self.filter(visible | models.Q(author=viewer.account) if viewer.account else visible)
+        return self.filter(visible | entered_by(viewer))
 
     def latest_first(self) -> "GameQuerySet":
         return self.order_by(
@@ -106,11 +111,23 @@ class Game(Fact):
     bonuses_approved = models.BooleanField(_("the head judge approved the bonuses"), default=False)
     notes = models.TextField(_("notes"), max_length=NOTES_LENGTH, blank=True)
     protest = models.TextField(_("protest"), max_length=NOTES_LENGTH, blank=True)
+    protest_outcome = models.TextField(_("ruling on the protest"), max_length=NOTES_LENGTH, blank=True)
     annulment_reason = models.CharField(_("why it was annulled"), max_length=REASON_LENGTH, blank=True)
+    replay_ordered = models.BooleanField(_("to be replayed"), default=False)
+    replay_of = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        verbose_name=_("replay of"),
+        null=True,
+        editable=False,
+        related_name="replays",
+    )
 
     author = models.ForeignKey(
         Account, models.PROTECT, verbose_name=_("entered by"), null=True, editable=False, related_name="+"
     )
+    #: The author who had a link and no account: `Viewer.as_holder_of`.
+    holder = models.CharField(max_length=96, blank=True, editable=False)
     #: From the form that made it, so that a retry makes no second game.
     token = models.CharField(max_length=32, unique=True, null=True, blank=True, editable=False)
 
@@ -123,7 +140,7 @@ class Game(Fact):
     in_rating = models.BooleanField(_("in the club rating"), default=False, editable=False)
     named_blacks = models.PositiveSmallIntegerField(default=0, editable=False)
 
-    unrecorded = frozenset({"author", "token", "season", "counted", "in_rating", "named_blacks"})
+    unrecorded = frozenset({"author", "holder", "token", "season", "counted", "in_rating", "named_blacks"})
 
     objects: ClassVar["GameManager[Game]"] = GameManager()
 
