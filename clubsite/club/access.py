@@ -1,5 +1,6 @@
 """Who is asking, and what they may do."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -25,6 +26,12 @@ class Viewer:
     account: Account | None = None
     #: The secret links that this device has followed and that still work, the latest first.
     links: tuple[Link, ...] = ()
+    #: Tells apart the phones that hold one link.
+    device: str = ""
+
+    def as_holder_of(self, link: Link) -> str:
+        """Signs what is private to this phone. It outlives a renewal of the link, but needs a working one."""
+        return f"{self.device} {link.scope}"
 
     def link_to(self, scope: str) -> Link | None:
         return next((link for link in self.links if link.scope == scope), None)
@@ -42,7 +49,7 @@ class Viewer:
         """Viewers with the same audience may share a cached page."""
         account = self.account
         who = f"{account.pk}:{self.is_organiser}:{account.player_id}" if account else "public"
-        return " ".join([who, *sorted(link.scope for link in self.links)])
+        return " ".join([who, *sorted(map(self.as_holder_of, self.links))])
 
 
 VISITOR = Viewer()
@@ -50,7 +57,9 @@ VISITOR = Viewer()
 
 def viewer_of(request: HttpRequest) -> Viewer:
     user = getattr(request, "user", None)
-    return Viewer(user if isinstance(user, Account) else None, _links_of(request))
+    links = _links_of(request)
+    device = request.session.get("device", "") if links else ""
+    return Viewer(user if isinstance(user, Account) else None, links, device)
 
 
 def _links_of(request: HttpRequest) -> tuple[Link, ...]:
@@ -66,6 +75,7 @@ def hold_link(request: HttpRequest, link: Link) -> None:
     """Let this device do what the link allows, until the link ends."""
     others = [held.pk for held in _links_of(request) if held != link]
     request.session["links"] = [link.pk, *others][:LINKS_HELD]
+    request.session.setdefault("device", secrets.token_hex(8))
     del request.META["clubsite.links"]
 
 
