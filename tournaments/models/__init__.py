@@ -1,3 +1,4 @@
+from tournaments.models.ceremony import Ceremony
 from tournaments.models.event import MAIN_STAGE, Event, Stage
 from tournaments.models.game import Game, Seat
 from tournaments.models.participants import (
@@ -15,6 +16,7 @@ __all__ = [
     "MAIN_STAGE",
     "Adjustment",
     "Attendance",
+    "Ceremony",
     "Event",
     "Game",
     "Lot",
