@@ -10,6 +10,7 @@ from tournaments.models.participants import (
     Substitution,
     Team,
 )
+from tournaments.models.seating import Placement, TableJudge, Wish, Withdrawal
 from tournaments.models.totals import SeasonOutcome, SeasonTotal, StageTotal
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Game",
     "Lot",
     "Membership",
+    "Placement",
     "RosterPlace",
     "SeasonOutcome",
     "SeasonTotal",
@@ -28,5 +30,8 @@ __all__ = [
     "Stage",
     "StageTotal",
     "Substitution",
+    "TableJudge",
     "Team",
+    "Wish",
+    "Withdrawal",
 ]

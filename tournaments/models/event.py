@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any, Self
 
 from django.core.exceptions import ValidationError
@@ -7,7 +8,8 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.models import Fact, Named
+from clubsite.club.models import Fact, Named, Snapshot
+from clubsite.club.models.fact import batches
 from clubsite.club.models.named import free_slug
 from clubsite.club.rules.messages import Refusal
 from clubsite.club.rules.names import name_key, tidy_name
@@ -134,6 +136,14 @@ class Stage(Named):
         help_text=_("Every point scored in the stage is multiplied by it."),
     )
     carries_over = models.BooleanField(_("points carry over from the stage before"), default=True)
+    rounds = models.PositiveSmallIntegerField(
+        _("rounds"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    advancing = models.PositiveSmallIntegerField(
+        _("how many go through"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    #: Empty if the seating was pasted.
+    seed = models.PositiveIntegerField(_("seed of the draw"), null=True, blank=True, editable=False)
 
     class Meta(Named.Meta):
         verbose_name = _("stage")
@@ -146,3 +156,14 @@ class Stage(Named):
 
     def rivals(self) -> models.QuerySet[Self]:
         return super().rivals().filter(event_id=self.event_id)
+
+    @classmethod
+    def snapshots(cls, keys: Collection[int]) -> dict[int, Snapshot]:
+        """With the seating, as the players of each `round/table`."""
+        stages = super().snapshots(keys)
+        placements = cls.placements.field.model.objects
+        for batch in batches(stages):
+            rows = placements.filter(stage__in=batch).values_list("stage", "round", "table", "player")
+            for stage, number, table, player in rows:
+                stages[stage].setdefault("seating", {}).setdefault(f"{number}/{table}", []).append(player)
+        return stages
