@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --frozen
 
-.PHONY: run demo test lint
+.PHONY: run demo test lint bench
 
 run: $(UV)
 	$(RUN) --no-dev clubsite serve $(ARGS)
@@ -13,6 +13,9 @@ demo: $(UV)
 
 test: $(UV)
 	$(RUN) pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+
+bench: $(UV)
+	$(RUN) python -m tests.benchmarks $(ARGS)
 
 lint: $(UV)
 	$(UV) lock --check

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import comb
 
 from tournaments.rules.seating.request import TABLE_SIZE, PlayedTable, Request, Round
 
@@ -26,10 +27,15 @@ class Fairness:
 
     @property
     def least_squares(self) -> int:
-        """What `squares` would be if no two pairs differed by more than one meeting."""
-        pairs = self.pair_meetings
-        each, extra = divmod(sum(pairs), len(pairs))
-        return extra * (each + 1) ** 2 + (len(pairs) - extra) * each**2
+        """No seating of these numbers has less, if each round fills its tables from the first."""
+        pairs, each = self.pair_meetings, [sum(row) for row in self.tables]
+        at_table = [sum(column) // TABLE_SIZE for column in zip(*self.tables, strict=True)]
+        games = sum(at_table)
+        # The same sum, counted by the players that two games of different rounds have in common.
+        game_pairs = comb(games, 2) - sum(table * count for table, count in enumerate(at_table))
+        overlaps = _evenly(sum(comb(count, 2) for count in each), game_pairs)
+        by_games = overlaps + (games * TABLE_SIZE**2 - sum(count**2 for count in each)) // 2
+        return max(_evenly(sum(pairs), len(pairs)), by_games)
 
     @property
     def meeting_range(self) -> tuple[int, int]:
@@ -42,6 +48,12 @@ class Fairness:
     @property
     def table_range(self) -> tuple[int, int]:
         return _range(self.tables)
+
+
+def _evenly(total: int, parts: int) -> int:
+    """The least sum of squares of `parts` whole numbers that add up to `total`."""
+    each, extra = divmod(total, max(parts, 1))
+    return extra * (each + 1) ** 2 + (parts - extra) * each**2
 
 
 def _range(rows: Sequence[Sequence[int]]) -> tuple[int, int]:

@@ -5,7 +5,7 @@ Costs are integers and the search stops by a count of steps, so a seed gives one
 
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,10 +32,7 @@ def _meeting_steps(mean: Fraction, most: int) -> Costs:
     # Tuned on the benchmark: outliers are what players notice, the more so where pairs seldom meet.
     glaring = min(max(mean, Fraction(2)), Fraction(5, 2))
     costs = [round(_MEETING * (gap**2 + gap**4 / 6 + 3 * (gap > 2) + 8 * (gap > glaring))) for gap in gaps]
-    steps = [
-        max(-_STEEPEST, min(after - before, _STEEPEST))
-        for before, after in zip(costs, costs[1:], strict=False)
-    ]
+    steps = [max(-_STEEPEST, min(after - before, _STEEPEST)) for before, after in pairwise(costs)]
     return np.array(steps, dtype=np.int32)
 
 

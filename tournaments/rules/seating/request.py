@@ -78,7 +78,8 @@ def check_numbers(players: int, tables: int, games: int) -> None:
     if not 1 <= tables <= (most := players // TABLE_SIZE):
         problems.append(
             Message(
-                "%(players)s players cannot be seated at %(tables)s tables. The nearest possible: %(nearest)s.",
+                "%(players)s players cannot be seated at %(tables)s tables. "
+                "The nearest possible: %(nearest)s.",
                 players=players,
                 tables=tables,
                 nearest=min(max(tables, 1), most),

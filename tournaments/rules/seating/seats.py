@@ -7,7 +7,7 @@ from tournaments.rules.seating.request import TABLE_SIZE, Request, Round
 
 
 def even_seats(request: Request, rounds: list[Round]) -> None:
-    """With no earlier games, each player ends with seat counts within 1 of each other (de Werra's theorem)."""
+    """With no earlier games, each player ends with seat counts within 1 of each other."""
     tables = [table for tables in rounds for table in tables]
     counts = [[0] * TABLE_SIZE for _ in request.players]
     for players in [*(table.players for table in request.played), *tables]:
