@@ -42,6 +42,10 @@ def amount_field(label: Any, **options: Any) -> "models.DecimalField[Any, Any]":
 class Event(Fact):
     """A tournament or a club evening, with its own copy of the rules."""
 
+    class Hidden(models.TextChoices):
+        STANDINGS = "standings", _("All results")
+        BONUSES = "bonuses", _("Only the bonuses")
+
     name = models.CharField(_("name"), max_length=120, blank=True)
     key = models.TextField(editable=False)
     slug = models.SlugField(
@@ -61,6 +65,12 @@ class Event(Fact):
     closed = models.BooleanField(
         _("over"), default=False, help_text=_("Once an event is over, its results are final and locked.")
     )
+    hidden = models.CharField(_("what is hidden"), max_length=16, choices=Hidden, blank=True, editable=False)
+    #: If the stage is deleted, every round is hidden.
+    hidden_stage = models.ForeignKey(
+        "Stage", models.SET_NULL, verbose_name=_("stage"), null=True, editable=False, related_name="+"
+    )
+    hidden_round = models.PositiveIntegerField(_("from round"), null=True, editable=False)
     #: Derived: what the stored Ci took each stage's distance to be. When it changes, everyone's Ci may.
     ci_layout = models.JSONField(default=list, editable=False)
 
@@ -101,6 +111,18 @@ class Event(Fact):
             event = cls.objects.create(**fields)
             Stage.objects.create(event=event, name=MAIN_STAGE)
         return event
+
+    @classmethod
+    def played_by(cls, player: int) -> models.QuerySet[Self]:
+        """The events in which the player is entered, stands in, or has sat at a table."""
+        ways = (
+            "stages__roster__player",
+            "stages__substitutions__substitute",
+            "stages__games__seats__player",
+            "teams__members__player",
+        )
+        found = (models.Q(pk__in=cls.objects.filter(**{way: player}).values("pk")) for way in ways)
+        return cls.objects.filter(models.Q(*found, _connector=models.Q.OR))
 
     @property
     def rules(self) -> Rules:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Collection, Iterable
 from decimal import Decimal
 from typing import Any, ClassVar
@@ -48,6 +49,16 @@ _A_NUMBER = [MinValueValidator(1), MaxValueValidator(NUMBER_LIMIT)]
 def entered_by(viewer: Viewer) -> models.Q:
     by_link = models.Q(holder__in=[viewer.as_holder_of(link) for link in viewer.links])
     return by_link | models.Q(author=viewer.account) if viewer.account else by_link
+
+
+_TABLE_SCOPE = re.compile(r"event:(\d+):table:(\d+)")
+
+
+def events_hidden_from(viewer: Viewer) -> models.QuerySet[Event]:
+    """Events that hide results do so from everyone but staff, and from staff who play in them."""
+    if viewer.account and viewer.account.player_id:
+        return Event.played_by(viewer.account.player_id).exclude(hidden="")
+    return Event.objects.none() if viewer.account or viewer.sees_all else Event.objects.exclude(hidden="")
 
 
 class GameQuerySet(FactQuerySet["Game"]):
@@ -138,9 +149,13 @@ class Game(Fact):
     #: Played, rated and possible. Nothing else scores.
     counted = models.BooleanField(_("counted"), default=False, editable=False)
     in_rating = models.BooleanField(_("in the club rating"), default=False, editable=False)
+    #: What the event hides, if this game is in a hidden round.
+    hidden = models.CharField(max_length=16, choices=Event.Hidden, blank=True, editable=False)
     named_blacks = models.PositiveSmallIntegerField(default=0, editable=False)
 
-    unrecorded = frozenset({"author", "holder", "token", "season", "counted", "in_rating", "named_blacks"})
+    unrecorded = frozenset(
+        {"author", "holder", "token", "season", "counted", "in_rating", "hidden", "named_blacks"}
+    )
 
     objects: ClassVar["GameManager[Game]"] = GameManager()
 
