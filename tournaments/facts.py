@@ -2,11 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from django.db import models
 
+from clubsite.club.access import VISITOR, Viewer
+from tournaments.hiding import Moment, first_change, hidden_from, last_open_moment, secret_since
 from tournaments.models import Event, Game, Membership, RosterPlace, Seat, Stage, Substitution
 from tournaments.rules.compensation import inferred_roster
 from tournaments.rules.event import Appearance, Credit, Scorer, StagePlan
@@ -30,15 +34,34 @@ def plays(seats: models.QuerySet[Seat], *columns: str) -> Iterator[tuple[tuple[A
 
 
 class EventFacts:
-    """What scoring needs to know about an event, as it stood after the stage `through` if one is given."""
+    """What scoring needs to know about an event, as far as the viewer may know it.
 
-    def __init__(self, event: Event, through: Stage | None = None) -> None:
-        self.event = event
+    With `through`, as it stood after that stage, or after its `last_round`.
+    """
+
+    def __init__(
+        self,
+        event: Event,
+        through: Stage | None = None,
+        *,
+        viewer: Viewer = VISITOR,
+        last_round: int | None = None,
+        every_stage: bool = False,
+    ) -> None:
+        """`every_stage` keeps hidden stages, though not their games, so that a game in one can be scored."""
+        self.event, self.viewer = event, viewer
+        self.hidden = hidden_from(viewer, event)
         self.rules = event.rules
         self.stages = list(Stage.objects.filter(event=event))
-        self.is_whole = through is None or through == self.stages[-1]
-        if through:
-            del self.stages[self.stages.index(through) + 1 :]
+        self._asked = Moment(through, last_round) if through else None
+        ends = [through] if through else []
+        if self.hidden == Event.Hidden.STANDINGS and self.stages and not every_stage:
+            ends.append(last_open_moment(event, self.stages).stage)
+        kept = min((self.stages.index(stage) + 1 for stage in ends), default=len(self.stages))
+        #: Whether whole stages are taken as they are, so that only Ci can differ from the stored totals.
+        self.is_plain = not self.hidden and last_round is None
+        self.is_whole = self.is_plain and kept == len(self.stages)
+        del self.stages[kept:]
 
         declared = defaultdict(set)
         for stage, player in RosterPlace.objects.filter(stage__event=event).values_list("stage", "player"):
@@ -62,7 +85,7 @@ class EventFacts:
         """The size of each stage's inferred roster. A substitute and the one replaced fill one place."""
         games: dict[int, Counter[int]] = {stage: Counter() for stage in stages}
         if stages:
-            seats = Seat.objects.filter(game__stage__in=stages, game__counted=True).exclude(player=None)
+            seats = self.counted_seats().filter(game__stage__in=stages).exclude(player=None)
             for stage, number, player in seats.values_list("game__stage", "game__round", "player"):
                 change = self._substitution(stage, number, player)
                 games[stage][change.replaced_id if change else player] += 1
@@ -102,7 +125,29 @@ class EventFacts:
         }
 
     def counted_seats(self) -> models.QuerySet[Seat]:
-        return Seat.objects.filter(game__stage__in=[stage.pk for stage in self.stages], game__counted=True)
+        """Score them through `self.plays`, which leaves hidden bonuses out."""
+        seats = Seat.objects.filter(game__stage__in=[stage.pk for stage in self.stages], game__counted=True)
+        if self.hidden:
+            seats = seats.filter(game__hidden__in=["", Event.Hidden.BONUSES])
+        if self._asked and self._asked.round is not None:
+            seats = seats.exclude(game__stage=self._asked.stage, game__round__gt=self._asked.round)
+        return seats
+
+    def plays(self, seats: models.QuerySet[Seat], *columns: str) -> Iterator[tuple[tuple[Any, ...], Play]]:
+        if not self.hidden:
+            yield from plays(seats, *columns)
+            return
+        unmarked: dict[str, Any] = {"bonus": Decimal(0), "penalty": Decimal(0), "auto_bonus": False}
+        for (hidden, *values), play in plays(seats, "game__hidden", *columns):
+            yield tuple(values), play._replace(**unmarked) if hidden else play
+
+    @cached_property
+    def decided_before(self) -> int | None:
+        """The place in history from which adjustments and lots are left out, as secret or as later."""
+        limits = [secret_since(self.viewer, self.event)]
+        if self._asked and self._asked.round is not None:
+            limits.append(first_change(self._asked.stage.games.filter(round__gt=self._asked.round)))
+        return min((limit for limit in limits if limit is not None), default=None)
 
     def scorer(
         self,
@@ -119,6 +164,6 @@ class EventFacts:
                 attendance = Counter({Credit(stage, player): count for stage, player, count in games})
                 attendance.update(appearance.credit for appearance in unsaved)
             seats = seats.filter(player__in=players)
-        stored = plays(seats, "game__stage", "game__round", "player", "team")
+        stored = self.plays(seats, "game__stage", "game__round", "player", "team")
         appearances = [Appearance(self.credit(*columns), play) for columns, play in stored]
         return Scorer(self.rules, self.plans, [*appearances, *unsaved], attendance)

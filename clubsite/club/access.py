@@ -26,6 +26,8 @@ class Viewer:
     account: Account | None = None
     #: The secret links that this device has followed and that still work, the latest first.
     links: tuple[Link, ...] = ()
+    #: The shell and the recount, from which no result is hidden. Never true of a request.
+    sees_all: bool = False
     #: Tells apart the phones that hold one link.
     device: str = ""
 
@@ -53,6 +55,7 @@ class Viewer:
 
 
 VISITOR = Viewer()
+ALL_SEEING = Viewer(sees_all=True)
 
 
 def viewer_of(request: HttpRequest) -> Viewer:

@@ -26,7 +26,9 @@ def polled(view: View[P]) -> View[P]:
 
     @wraps(view)
     def answer(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
-        unchanged = _wants_fragment(request) and request.GET.get(SEEN) == club_of(request).revision
+        # Read before anything else, so that older facts are never cached under a newer revision.
+        revision = club_of(request).revision
+        unchanged = _wants_fragment(request) and request.GET.get(SEEN) == revision
         response = HttpResponse(status=204) if unchanged else view(request, *args, **kwargs)
         patch_vary_headers(response, ["HX-Request"])
         patch_cache_control(response, no_cache=True)

@@ -18,6 +18,7 @@ class Derived(NamedTuple):
     season_id: int | None
     counted: bool
     in_rating: bool
+    hidden: str
     named_blacks: int
 
 
@@ -31,6 +32,34 @@ class Calendar:
         return next((season.pk for season in self.seasons if season.covers(day)), None)
 
 
+class HiddenRounds:
+    def __init__(self) -> None:
+        #: For each stage with hidden rounds, what is hidden and from which round.
+        self.stages: dict[int, tuple[str, int]] = {}
+        reached = set()
+        for stage in Stage.objects.exclude(event__hidden="").select_related("event"):
+            event = stage.event
+            if stage.pk == event.hidden_stage_id:
+                reached.add(event.pk)
+                self.stages[stage.pk] = event.hidden, event.hidden_round or 1
+            elif event.pk in reached or event.hidden_stage_id is None:
+                self.stages[stage.pk] = event.hidden, 1
+
+    def of(self, stage: int, round_number: int) -> str:
+        what, first_round = self.stages.get(stage, ("", 1))
+        return what if round_number >= first_round else ""
+
+
+def games_out_of_step_with(events: Iterable[int]) -> Iterator[int]:
+    """Those that an event's switches have hidden, revealed, or moved into or out of the rating."""
+    rounds = HiddenRounds()
+    columns = ("pk", "stage", "round", "hidden", "counted", "in_rating", "stage__event__counts_in_rating")
+    games = Game.objects.filter(stage__event__in=events).values_list(*columns)
+    for pk, stage, number, hidden, counted, in_rating, rated in games:
+        if hidden != rounds.of(stage, number) or in_rating != (counted and rated and not hidden):
+            yield pk
+
+
 def games_in_the_wrong_season() -> Iterator[int]:
     calendar = Calendar()
     for pk, named, day, season in Game.objects.values_list("pk", "named_season", "date", "season"):
@@ -39,7 +68,7 @@ def games_in_the_wrong_season() -> Iterator[int]:
 
 
 def derive_games(keys: Iterable[int]) -> list[str]:
-    calendar, differences = Calendar(), []
+    calendar, rounds, differences = Calendar(), HiddenRounds(), []
     unrated_stages = set(Stage.objects.filter(event__counts_in_rating=False).values_list("pk", flat=True))
     # A plain queryset: derived columns are not facts, and must not be noted as a change.
     rows: models.QuerySet[Game] = models.QuerySet(Game)
@@ -52,10 +81,10 @@ def derive_games(keys: Iterable[int]) -> list[str]:
             protocol = game.protocol(seats[game.pk])
             counted = game.status == Game.Status.FINISHED and game.rated and not protocol.problems()
             season = calendar.season_of(game.named_season_id, game.date)
-            right = Derived(
-                season, counted, counted and game.stage_id not in unrated_stages, protocol.named_blacks
-            )
-            stored = Derived(game.season_id, game.counted, game.in_rating, game.named_blacks)
+            hidden = rounds.of(game.stage_id, game.round)
+            in_rating = counted and not hidden and game.stage_id not in unrated_stages
+            right = Derived(season, counted, in_rating, hidden, protocol.named_blacks)
+            stored = Derived(game.season_id, game.counted, game.in_rating, game.hidden, game.named_blacks)
             if stored != right:
                 stale[right].append(game.pk)
                 differences.append(difference(Game, {"id": game.pk}, stored, right))

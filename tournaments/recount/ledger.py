@@ -23,7 +23,7 @@ from tournaments.models import (
     Substitution,
     Team,
 )
-from tournaments.recount.games import derive_games, games_in_the_wrong_season
+from tournaments.recount.games import derive_games, games_in_the_wrong_season, games_out_of_step_with
 from tournaments.recount.seasons import recount_season
 from tournaments.recount.stages import recount_event, recount_players
 
@@ -120,12 +120,7 @@ class MafiaLedger(Ledger):
         # A season's dates or an event's switch can move games in the rating without touching them.
         moved = set(games_in_the_wrong_season()) if self.seasons_changed else set()
         if events := self.edited | self.reshaped:
-            games = Game.objects.filter(stage__event__in=events, counted=True)
-            moved.update(
-                games.exclude(in_rating=models.F("stage__event__counts_in_rating")).values_list(
-                    "pk", flat=True
-                )
-            )
+            moved.update(games_out_of_step_with(events))
         if moved:
             self.footprints += _footprints(moved)
             derive_games(moved)

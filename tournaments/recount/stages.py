@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import models
 
+from clubsite.club.access import ALL_SEEING
 from tournaments.facts import EventFacts
 from tournaments.models import Event, StageTotal
 from tournaments.recount.storage import difference, store
@@ -12,7 +13,7 @@ from tournaments.rules.event import Scorer
 
 
 def recount_event(event: Event) -> list[str]:
-    scorer = EventFacts(event).scorer()
+    scorer = EventFacts(event, viewer=ALL_SEEING).scorer()
     differences = _store(StageTotal.objects.filter(stage__event=event), scorer)
     if (layout := _ci_layout(scorer)) != event.ci_layout:
         rows: models.QuerySet[Event] = models.QuerySet(Event)
@@ -23,7 +24,7 @@ def recount_event(event: Event) -> list[str]:
 
 def recount_players(event: Event, stages: Collection[int], players: Collection[int]) -> None:
     """Recount some players after their games in some stages changed, or everyone if others are affected."""
-    facts = EventFacts(event)
+    facts = EventFacts(event, viewer=ALL_SEEING)
     if not facts.is_entangled:
         seats = facts.counted_seats()
         totals = StageTotal.objects.filter(stage__event=event, player__in=players)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from clubsite.club.access import VISITOR
+from clubsite.club.access import VISITOR, Viewer
 from clubsite.club.models import Player
-from tournaments.facts import EventFacts, plays
+from tournaments.facts import EventFacts
+from tournaments.hiding import without_bonuses
 from tournaments.models import Event, Game, Seat, Stage, Team
 from tournaments.rules.compensation import Compensation
 from tournaments.rules.event import Appearance, Credit, Scorer
@@ -26,17 +27,24 @@ class ScoredSeat:
     provisional: bool
 
 
-def _scored(seat: Seat, appearance: Appearance, scorer: Scorer, event: Event) -> ScoredSeat:
+def _scored(seat: Seat, appearance: Appearance, scorer: Scorer, event: Event, is_masked: bool) -> ScoredSeat:
     credit, play = appearance
     score, compensation = scorer.score(appearance), scorer.compensation(appearance)
     running = not event.closed and scorer.distance[credit.stage] == max(scorer.distance.values())
-    lines = explain(play, score, scorer.rules, compensation)
+    # A hidden automatic bonus must not be explained as one that was withheld.
+    rules = replace(scorer.rules, auto_bonus=ZERO) if is_masked else scorer.rules
+    lines = explain(play, score, rules, compensation)
     return ScoredSeat(seat, credit, play, score, compensation, lines, running and compensation is not None)
 
 
-def score_game(game: Game, seats: Sequence[Seat]) -> dict[int, ScoredSeat]:
+def score_game(game: Game, seats: Sequence[Seat], viewer: Viewer = VISITOR) -> dict[int, ScoredSeat]:
     """By seat number: the points with which these seats count, or would once saved in place of the stored."""
-    facts = EventFacts(game.event)
+    facts = EventFacts(game.event, viewer=viewer, every_stage=True)
+    is_masked = bool(facts.hidden and game.hidden) and not Game.objects.visible_to(viewer).filter(pk=game.pk)
+    if is_masked:
+        if game.hidden != Event.Hidden.BONUSES:
+            return {}
+        seats = without_bonuses(seats)
     if not game.rated:  # It is in no distance, so it has no Ci.
         facts.rules = replace(facts.rules, ci_cap=ZERO)
     appearances = facts.appearances_in(game, seats)
@@ -45,25 +53,39 @@ def score_game(game: Game, seats: Sequence[Seat]) -> dict[int, ScoredSeat]:
     others = facts.counted_seats().exclude(game=game.pk) if facts.rules.ci_cap else Seat.objects.none()
     scorer = facts.scorer(others, killed, appearances.values())
     return {
-        seat.number: _scored(seat, appearances[seat.number], scorer, game.event)
+        seat.number: _scored(seat, appearances[seat.number], scorer, game.event, is_masked)
         for seat in seats
         if seat.number in appearances
     }
 
 
-def score_holder(event: Event, holder: Player | Team, through: Stage | None = None) -> list[ScoredSeat]:
+def score_holder(
+    event: Event,
+    holder: Player | Team,
+    through: Stage | None = None,
+    *,
+    viewer: Viewer = VISITOR,
+    last_round: int | None = None,
+) -> list[ScoredSeat]:
     """Every seat that counts for a player or a team in the event, in the order of play."""
-    facts = EventFacts(event, through)
+    facts = EventFacts(event, through, viewer=viewer, last_round=last_round)
     is_player = isinstance(holder, Player)
     scorer = facts.scorer(players=[holder.pk] if is_player else None)
-    seats = facts.counted_seats().filter(game__in=Game.objects.visible_to(VISITOR))
+    seats = facts.counted_seats()
     if is_player and not facts.substitutions:
         seats = seats.filter(player=holder.pk)
     own = {}
-    for (key, *columns), play in plays(seats, "pk", "game__stage", "game__round", "player", "team"):
+    for (key, *columns), play in facts.plays(seats, "pk", "game__stage", "game__round", "player", "team"):
         credit = facts.credit(*columns)
         if (credit.player if is_player else credit.team) == holder.pk:
             own[key] = Appearance(credit, play)
     order = ("game__stage__position", "game__stage_id", "game__date", "game__round", "game__table")
     stored = seats.select_related("player", "game__stage__event").order_by(*order)
-    return [_scored(seat, own[seat.pk], scorer, event) for seat in stored if seat.pk in own]
+    scored = []
+    for seat in stored:
+        if seat.pk in own:
+            is_masked = bool(facts.hidden and seat.game.hidden)
+            shown = without_bonuses([seat])[0] if is_masked else seat
+            shown.game = seat.game
+            scored.append(_scored(shown, own[seat.pk], scorer, event, is_masked))
+    return scored

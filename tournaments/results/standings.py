@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from clubsite.club.access import VISITOR, Viewer
 from clubsite.club.models import Player
 from tournaments.facts import EventFacts
+from tournaments.hiding import decisions
 from tournaments.models import Adjustment, Event, Lot, Stage, StageTotal, Team
 from tournaments.rules.event import Credit, rosters
 from tournaments.rules.standings import Contender, Nomination, Step, counted_stages, nominees, rank
@@ -47,11 +49,18 @@ class NomineeRow:
 
 
 class Standings:
-    """The event's results, as they stood after the stage `through` if one is given."""
+    """The event's results as the viewer may know them: now, or after the stage `through` or its `last_round`."""
 
-    def __init__(self, event: Event, through: Stage | None = None) -> None:
+    def __init__(
+        self,
+        event: Event,
+        through: Stage | None = None,
+        *,
+        viewer: Viewer = VISITOR,
+        last_round: int | None = None,
+    ) -> None:
         self.event = event
-        self.facts = EventFacts(event, through)
+        self.facts = EventFacts(event, through, viewer=viewer, last_round=last_round)
         self.stages = self.facts.stages
         self._index = {stage.pk: index for index, stage in enumerate(self.stages)}
 
@@ -59,18 +68,18 @@ class Standings:
         parts = self._by_holder((credit.player, (credit, tally)) for credit, tally in self._parts)
         for player in self._reached:
             parts.setdefault(player, [])
-        lots = Lot.objects.filter(stage__event=self.event).exclude(player=None)
+        lots = [(lot.stage_id, lot.player_id, lot.order) for lot in self._lots]
         holders = [player for player in self._players if player.pk in parts]
-        return self._ranked(holders, parts, self._reached, lots.values_list("stage", "player", "order"))
+        return self._ranked(holders, parts, self._reached, lots)
 
     def teams(self) -> list[StandingRow]:
         parts = self._by_holder((credit.team, (credit, tally)) for credit, tally in self._parts)
         reached: dict[int, int] = defaultdict(int)
         for player, team in self.facts.team_of.items():
             reached[team] = max(reached[team], self._reached.get(player, 0))
-        lots = Lot.objects.filter(stage__event=self.event).exclude(team=None)
+        lots = [(lot.stage_id, lot.team_id, lot.order) for lot in self._lots]
         teams = sorted(self.event.teams.all(), key=lambda team: team.key)
-        return self._ranked(teams, parts, reached, lots.values_list("stage", "team", "order"))
+        return self._ranked(teams, parts, reached, lots)
 
     def nominations(self) -> dict[Nomination, list[NomineeRow]]:
         """Over all of a player's games, whether or not their points carried over."""
@@ -85,9 +94,18 @@ class Standings:
         }
 
     @cached_property
+    def adjustments(self) -> list[Adjustment]:
+        """Withdrawn ones too."""
+        return decisions(Adjustment, self.stages, self.facts.decided_before)
+
+    @cached_property
+    def _lots(self) -> list[Lot]:
+        return decisions(Lot, self.stages, self.facts.decided_before)
+
+    @cached_property
     def _totals(self) -> dict[Credit, Tally]:
         # A later stage of the same distance moves earlier Ci, so an earlier moment is scored from the games.
-        if self.facts.rules.ci_cap and not self.facts.is_whole:
+        if not self.facts.is_plain or (self.facts.rules.ci_cap and not self.facts.is_whole):
             return self.facts.scorer().tallies()
         rows = StageTotal.objects.filter(stage__in=self._index).values_list(
             "stage", "player", "team", "figures"
@@ -96,10 +114,12 @@ class Standings:
 
     @cached_property
     def _parts(self) -> list[_Part]:
-        adjustments = Adjustment.objects.filter(stage__in=self._index, withdrawn=False)
+        adjustments = [
+            (row.stage_id, row.player_id, row.amount) for row in self.adjustments if not row.withdrawn
+        ]
         return list(self._totals.items()) + [
             (Credit(stage, player, self.facts.team_of.get(player)), Tally.of_adjustment(Fraction(amount)))
-            for stage, player, amount in adjustments.values_list("stage", "player", "amount")
+            for stage, player, amount in adjustments
         ]
 
     @cached_property

@@ -1,0 +1,109 @@
+"""Results that stay secret until the ceremony: who is kept from them, and from which moment."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+from django.db import models
+
+from clubsite.club.access import Viewer
+from clubsite.club.models import Account, Change
+from clubsite.club.writing import writing
+from tournaments.models import Adjustment, Event, Game, Lot, Seat, Stage
+from tournaments.models.game import events_hidden_from
+
+Decision = TypeVar("Decision", Adjustment, Lot)
+
+
+class Moment(NamedTuple):
+    """The end of a round, or of the whole stage."""
+
+    stage: Stage
+    round: int | None = None
+
+
+def sees_hidden(viewer: Viewer, event: Event) -> bool:
+    """Whether the viewer is staff who do not play in the event. Only they see what it hides."""
+    if viewer.sees_all:
+        return True
+    account = viewer.account
+    if account is None or account.player_id is None:
+        return account is not None
+    return not Event.played_by(account.player_id).filter(pk=event.pk).exists()
+
+
+def hidden_from(viewer: Viewer, event: Event) -> str:
+    """What the event keeps from this viewer: one of `Event.Hidden`, or nothing."""
+    return "" if not event.hidden or sees_hidden(viewer, event) else event.hidden
+
+
+def tables_in(stage: Stage) -> set[tuple[int, int]]:
+    """The round and table of each protocol that is in. That much is never a secret."""
+    return set(Game.objects.filter(stage=stage, status=Game.Status.FINISHED).values_list("round", "table"))
+
+
+def start_hiding(event: Event, what: str, stage: Stage, first_round: int, by: Account | None = None) -> None:
+    _set(event, what, stage, first_round, by)
+
+
+def end_hiding(event: Event, by: Account | None = None) -> None:
+    _set(event, "", None, None, by)
+
+
+def _set(event: Event, what: str, stage: Stage | None, first_round: int | None, by: Account | None) -> None:
+    with writing(by):
+        event.refresh_from_db()
+        event.hidden, event.hidden_stage, event.hidden_round = what, stage, first_round
+        event.save()
+
+
+def last_open_moment(event: Event, stages: list[Stage]) -> Moment:
+    """Where the standings stop for those from whom they are hidden."""
+    index = next((index for index, stage in enumerate(stages) if stage.pk == event.hidden_stage_id), None)
+    if index is None:
+        return Moment(stages[0], 0)
+    before = (event.hidden_round or 1) - 1
+    return Moment(stages[index - 1]) if index and not before else Moment(stages[index], before)
+
+
+def without_bonuses(seats: Iterable[Seat]) -> list[Seat]:
+    """Copies with none of the judge's marks. The automatic bonus goes too: its absence betrays a penalty."""
+    public = ("id", "game_id", "number", "player", "guest", "team_id", "role", "fouls", "removed", "forfeit")
+    return [Seat(auto_bonus=False, **{name: getattr(seat, name) for name in public}) for seat in seats]
+
+
+def first_change(games: models.QuerySet[Game]) -> int | None:
+    """The place in history at which the first of these protocols came in."""
+    changes = Change.objects.filter(model=Game._meta.label_lower, row_id__in=games.values("pk"))
+    first: int | None = changes.aggregate(first=models.Min("pk"))["first"]
+    return first
+
+
+def secret_since(viewer: Viewer, event: Event) -> int | None:
+    """The place in history from which the organiser's decisions are kept from the viewer."""
+    if not hidden_from(viewer, event):
+        return None
+    return first_change(Game.objects.filter(stage__event=event).exclude(hidden=""))
+
+
+def decisions(model: type[Decision], stages: Iterable[Stage], before: int | None) -> list[Decision]:
+    """The stages' adjustments or lots, as they were before a place in history if one is given."""
+    keys = {stage.pk for stage in stages}
+    rows = {row.pk: row for row in model.objects.filter(stage__in=keys).select_related("stage", "player")}
+    if before is not None:
+        for change in Change.objects.filter(model=model._meta.label_lower, pk__gte=before).order_by("-pk"):
+            rows.pop(change.row_id, None)
+            if change.before and change.before["stage_id"] in keys:
+                fields = (field for field in model._meta.fields if field.attname in change.before)
+                facts = {field.attname: field.to_python(change.before[field.attname]) for field in fields}
+                rows[change.row_id] = model(pk=change.row_id, **facts)
+    return [rows[key] for key in sorted(rows)]
+
+
+def secret_changes(viewer: Viewer) -> models.Q:
+    """The part of the raw history that could give hidden results away."""
+    games = Game.objects.filter(stage__event__in=events_hidden_from(viewer)).exclude(hidden="")
+    if (first := first_change(games)) is None:
+        return models.Q()
+    return models.Q(pk__gte=first, model__startswith="tournaments.") & ~models.Q(
+        model=Event._meta.label_lower
+    )
