@@ -6,7 +6,7 @@ from tournaments.rules.seating.draw import draw
 from tournaments.rules.seating.fairness import as_tables, fairness
 from tournaments.rules.seating.request import Request
 
-SEEDS = range(1, 4)
+SEEDS = range(1, 6)
 #: Players, tables and games each; then the most SS and the widest range of meetings that we aim at.
 GOALS = [
     ((20, 2, 10), 4512, (3, 7)),
