@@ -5,4 +5,6 @@ urlpatterns = [
     path("", include("tournaments.views.urls")),
     path("", include("tournaments.entry.urls")),
     path("", include("tournaments.organise.urls")),
+    path("", include("tournaments.seating.urls")),
+    path("", include("tournaments.hall.urls")),
 ]

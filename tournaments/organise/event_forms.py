@@ -54,9 +54,13 @@ class DetailsForm(FactForm[Event]):
 class StageForm(FactForm[Stage]):
     class Meta:
         model = Stage
-        fields = ["name", "weight", "carries_over"]
+        fields = ["name", "rounds", "advancing", "weight", "carries_over"]
         field_classes = {"weight": NumberField}
-        help_texts = {"carries_over": _("Without this, those who reach the stage start it from zero.")}
+        help_texts = {
+            "rounds": _("If empty, the seating decides."),
+            "advancing": _("To the next stage. Leave it empty for the last one."),
+            "carries_over": _("Without this, those who reach the stage start it from zero."),
+        }
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

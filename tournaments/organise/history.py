@@ -12,14 +12,28 @@ from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from clubsite.club.access import VISITOR, Viewer, viewer_of
 from clubsite.club.models import Account, Change, Fact, Player, Snapshot
 from clubsite.club.templatetags.figures import signed
-from tournaments.models import Adjustment, Event, Lot, Membership, RosterPlace, Stage, Substitution, Team
+from tournaments.hiding import secret_since
+from tournaments.models import (
+    Adjustment,
+    Event,
+    Lot,
+    Membership,
+    RosterPlace,
+    Stage,
+    Substitution,
+    TableJudge,
+    Team,
+    Wish,
+    Withdrawal,
+)
 from tournaments.models.event import PRESET_NAMES
 from tournaments.organise.pages import managing, page
 from tournaments.organise.settings import Difference, differences, shown
 
-_PLAYER_COLUMNS = ("player_id", "replaced_id", "substitute_id")
+_PLAYER_COLUMNS = ("player_id", "replaced_id", "substitute_id", "other_id", "judge_id")
 
 
 @dataclass(frozen=True)
@@ -34,7 +48,11 @@ class Entry:
 @managing
 def history(request: HttpRequest, event: Event) -> HttpResponse:
     return page(
-        request, event, "history", title=_("History of changes"), entries=list(History(event).entries())
+        request,
+        event,
+        "history",
+        title=_("History of changes"),
+        entries=list(History(event, viewer_of(request)).entries()),
     )
 
 
@@ -50,7 +68,7 @@ def _facts(change: Change) -> Snapshot:
 
 
 class History:
-    def __init__(self, event: Event) -> None:
+    def __init__(self, event: Event, viewer: Viewer = VISITOR) -> None:
         stages = _changes([Stage], "event_id", [event.pk])
         teams = _changes([Team], "event_id", [event.pk])
         self.stages = {change.row_id: str(Stage(name=_facts(change)["name"])) for change in reversed(stages)}
@@ -60,8 +78,13 @@ class History:
             *stages,
             *teams,
             *_changes([RosterPlace, Substitution, Adjustment, Lot], "stage_id", list(self.stages)),
+            *_changes([Withdrawal], "stage_id", list(self.stages)),
+            *_changes([TableJudge, Wish], "event_id", [event.pk]),
             *_changes([Membership], "team_id", list(self.teams)),
         ]
+        if since := secret_since(viewer, event):
+            secret = {kind._meta.label_lower for kind in (Adjustment, Lot)}
+            self.changes = [made for made in self.changes if made.pk < since or made.model not in secret]
         self.changes.sort(key=lambda change: change.pk, reverse=True)
         keys = {
             facts[column]
@@ -91,7 +114,9 @@ class History:
     @staticmethod
     def _model(change: Change) -> type[Fact]:
         kinds = (Event, Stage, Team, RosterPlace, Membership, Substitution, Adjustment, Lot)
-        return next(kind for kind in kinds if kind._meta.label_lower == change.model)
+        return next(
+            kind for kind in (*kinds, TableJudge, Wish, Withdrawal) if kind._meta.label_lower == change.model
+        )
 
     def _told(self, model: type[Fact], change: Change) -> tuple[str, str]:
         before, after, facts = change.before, change.after, _facts(change)
@@ -99,9 +124,21 @@ class History:
         def one_of(added: str, changed: str, deleted: str) -> str:
             return added if not before else changed if after else deleted
 
-        player, replaced, substitute = (self.players.get(facts.get(name, 0), "—") for name in _PLAYER_COLUMNS)
+        player, replaced, substitute, other, judge = (
+            self.players.get(facts.get(name, 0), "—") for name in _PLAYER_COLUMNS
+        )
         if model is Event:
             return self._event_headline(before, facts), "" if before else str(PRESET_NAMES[facts["preset"]])
+        if model is Stage and before and after and before.get("seating") != after.get("seating"):
+            return _("Seating changed"), self.stages[change.row_id]
+        if model is TableJudge:
+            return _("Table's judge named") if after else _(
+                "Table's judge removed"
+            ), f"{facts['table']}: {judge}"
+        if model is Wish:
+            return _("Seating wish added") if after else _("Seating wish deleted"), f"{player} — {other}"
+        if model is Withdrawal:
+            return _("Player dropped out") if after else _("Player came back"), player
         if model is Stage:
             return one_of(_("Stage added"), _("Stage changed"), _("Stage deleted")), self.stages[
                 change.row_id
@@ -126,6 +163,8 @@ class History:
             return _("Event created")
         if before["closed"] != after["closed"]:
             return _("Results made final") if after["closed"] else _("Event reopened")
+        if any(before.get(name) != after.get(name) for name in ("hidden", "hidden_stage_id", "hidden_round")):
+            return _("Results hidden") if after.get("hidden") else _("Results revealed")
         if any(before[name] != after[name] for name in ("preset", "settings")):
             return _("Rules changed")
         return _("Details changed")
@@ -133,7 +172,7 @@ class History:
     def _edits(self, model: type[Fact], before: Snapshot, after: Snapshot) -> Iterator[Difference]:
         for field in model._meta.concrete_fields:
             old, new = before.get(field.attname), after.get(field.attname)
-            if old == new or field.name == "closed":
+            if old == new or field.name == "closed" or (field.name.startswith("hidden") and new is None):
                 continue
             if field.name == "settings":
                 yield from differences(old or {}, new or {})
@@ -143,10 +182,12 @@ class History:
 
     def _value(self, field: "models.Field[object, object]", value: object) -> str:
         if isinstance(value, int) and field.is_relation:
-            names = {"stage": self.stages, "team": self.teams}.get(field.name, self.players)
+            names = {"stage": self.stages, "hidden_stage": self.stages, "team": self.teams}.get(
+                field.name, self.players
+            )
             return str(names.get(value, "—"))
         if not isinstance(value, str) or isinstance(field, models.DecimalField):
             return shown(value)
         if isinstance(field, models.DateField):
             return date_format(date.fromisoformat(value))
-        return str(PRESET_NAMES[value]) if field.name == "preset" else value
+        return str(dict(field.flatchoices).get(value, value))
