@@ -7,6 +7,7 @@ from django.db import models
 
 from clubsite.club.access import Viewer
 from clubsite.club.models import Account, Change
+from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.writing import writing
 from tournaments.models import Adjustment, Event, Game, Lot, Seat, Stage
 from tournaments.models.game import events_hidden_from
@@ -19,6 +20,11 @@ class Moment(NamedTuple):
 
     stage: Stage
     round: int | None = None
+
+    @property
+    def key(self) -> str:
+        """As it stands in a page's address."""
+        return f"{self.stage.pk}-{self.round}" if self.round else str(self.stage.pk)
 
 
 def sees_hidden(viewer: Viewer, event: Event) -> bool:
@@ -36,9 +42,27 @@ def hidden_from(viewer: Viewer, event: Event) -> str:
     return "" if not event.hidden or sees_hidden(viewer, event) else event.hidden
 
 
+def refuse_if_hidden(viewer: Viewer, event: Event) -> None:
+    """For work that cannot be done without the true standings."""
+    if hidden_from(viewer, event):
+        raise Refusal(
+            Message("You play in this event, so its results are hidden from you. Ask another organiser.")
+        )
+
+
 def tables_in(stage: Stage) -> set[tuple[int, int]]:
     """The round and table of each protocol that is in. That much is never a secret."""
     return set(Game.objects.filter(stage=stage, status=Game.Status.FINISHED).values_list("round", "table"))
+
+
+def played_rounds(event: Event, viewer: Viewer) -> list[Moment]:
+    """The rounds with results that the viewer may know, in the order of play."""
+    stages = event.stages.in_bulk()
+    games = Game.objects.filter(stage__in=stages, counted=True)
+    if hidden_from(viewer, event) == Event.Hidden.STANDINGS:
+        games = games.filter(hidden="")
+    rounds = games.order_by("stage__position", "stage_id", "round").values_list("stage", "round").distinct()
+    return [Moment(stages[stage], number) for stage, number in rounds]
 
 
 def start_hiding(event: Event, what: str, stage: Stage, first_round: int, by: Account | None = None) -> None:

@@ -3,10 +3,11 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
+from django.db import models
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.admin_base import ReadOnlyAdmin, SiteAdmin
+from clubsite.club.admin_base import ReadOnlyAdmin, SiteAdmin, secret_changes
 from clubsite.club.club_forms import ClubForm
 from clubsite.club.forms import FactForm
 from clubsite.club.models import Account, Change, Club, Link, Player, Season
@@ -94,3 +95,6 @@ class ChangeAdmin(ReadOnlyAdmin[Change]):
     list_filter = ["model", "at"]
     list_select_related = ["by__player"]
     search_fields = ["model", "row_id__exact", "by__key", "by__player__key"]
+
+    def get_queryset(self, request: HttpRequest) -> models.QuerySet[Change]:
+        return super().get_queryset(request).filter(*(~rows for rows in secret_changes(request)))

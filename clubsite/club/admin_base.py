@@ -8,7 +8,7 @@ from django.db import models
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext_noop
 
-from clubsite.club.access import viewer_of
+from clubsite.club.access import Viewer, viewer_of
 from clubsite.club.forms import NumberField
 from clubsite.club.rules.messages import Refusal
 from clubsite.club.rules.names import name_key
@@ -18,6 +18,9 @@ from clubsite.club.writing import writing
 M = TypeVar("M", bound=models.Model)
 
 TYPED_NUMBERS: dict[Any, Any] = {models.DecimalField: {"form_class": NumberField}}
+
+#: Each gives the rows of history that a game keeps from a viewer, who may be an owner that plays in it.
+SECRET_CHANGES: list[Callable[[Viewer], models.Q]] = []
 
 #: Django's own headings, listed so that our catalogue rewords them: its Russian leaves the noun undeclined.
 REWORDED = (
@@ -30,6 +33,15 @@ REWORDED = (
 )
 
 
+def secret_changes(request: HttpRequest) -> list[models.Q]:
+    if "clubsite.secrets" not in request.META:
+        request.META["clubsite.secrets"] = [
+            rows for find in SECRET_CHANGES if (rows := find(viewer_of(request)))
+        ]
+    found: list[models.Q] = request.META["clubsite.secrets"]
+    return found
+
+
 class SiteAdmin(admin.ModelAdmin[M]):
     """List name keys (`player__key`), not names, in `search_fields`: the search text is folded to match."""
 
@@ -39,6 +51,10 @@ class SiteAdmin(admin.ModelAdmin[M]):
         self, request: HttpRequest, queryset: models.QuerySet[M], search_term: str
     ) -> tuple[models.QuerySet[M], bool]:
         return super().get_search_results(request, queryset, name_key(search_term))
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        # The page that confirms a deletion lists all that goes with it, secrets too.
+        return not secret_changes(request) and super().has_delete_permission(request, obj)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._written(super().changeform_view, request, *args, **kwargs)

@@ -7,11 +7,16 @@ from django.db import models
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from clubsite.club.admin_base import SiteAdmin
+from clubsite.club.access import viewer_of
+from clubsite.club.admin_base import SECRET_CHANGES, M, SiteAdmin
 from clubsite.club.forms import F, FactForm, new_token
 from clubsite.club.wording import say
+from tournaments.hiding import secret_changes
 from tournaments.locks import closed_event
 from tournaments.models import Event, Stage, Team
+from tournaments.models.game import events_hidden_from
+
+SECRET_CHANGES.append(secret_changes)
 
 
 class PartChoice(forms.ModelChoiceField[Stage | Team]):
@@ -58,6 +63,13 @@ class OnceForm(PartForm[F]):
             if type(self.instance)._base_manager.filter(token=token).exists():
                 self.add_error(None, _("This form has been saved already. Open a new one to add another."))
         return super().clean()
+
+
+class ResultAdmin(SiteAdmin[M]):
+    """For a stage's rows that tell its results, which an event may hide from an owner who plays in it."""
+
+    def get_queryset(self, request: HttpRequest) -> models.QuerySet[M]:
+        return super().get_queryset(request).exclude(stage__event__in=events_hidden_from(viewer_of(request)))
 
 
 class PartAdmin(SiteAdmin[F]):

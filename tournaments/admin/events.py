@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from clubsite.club.forms import F, FactForm
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.wording import say
-from tournaments.admin.base import OnceForm, PartAdmin
+from tournaments.admin.base import OnceForm, PartAdmin, ResultAdmin
 from tournaments.locks import closed_event
 from tournaments.models import (
     MAIN_STAGE,
@@ -137,7 +137,7 @@ class SubstitutionAdmin(PartAdmin[Substitution]):
 
 
 @admin.register(Adjustment)
-class AdjustmentAdmin(PartAdmin[Adjustment]):
+class AdjustmentAdmin(ResultAdmin[Adjustment], PartAdmin[Adjustment]):
     form = OnceForm
     list_display = ["player", "amount", "reason", "stage", "stage__event", "withdrawn"]
     list_filter = ["withdrawn", _BY_EVENT]
@@ -152,7 +152,7 @@ class AdjustmentAdmin(PartAdmin[Adjustment]):
 
 
 @admin.register(Lot)
-class LotAdmin(PartAdmin[Lot]):
+class LotAdmin(ResultAdmin[Lot], PartAdmin[Lot]):
     list_display = ["__str__", "stage", "stage__event"]
     list_filter = [_BY_EVENT]
     list_select_related = ["player", "team", "stage__event"]

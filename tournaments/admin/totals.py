@@ -5,12 +5,13 @@ from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.admin_base import ReadOnlyAdmin
 from clubsite.club.templatetags.figures import exact
+from tournaments.admin.base import ResultAdmin
 from tournaments.models import SeasonOutcome, SeasonTotal, StageTotal
 from tournaments.rules.tally import Tally
 
 
 @admin.register(StageTotal)
-class StageTotalAdmin(ReadOnlyAdmin[StageTotal]):
+class StageTotalAdmin(ResultAdmin[StageTotal], ReadOnlyAdmin[StageTotal]):
     list_display = ["player", "team", "stage", "stage__event", "games", "points"]
     list_filter = ["stage__event__preset", "stage__event__starts_on"]
     list_select_related = ["player", "team", "stage__event"]

@@ -5,19 +5,21 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from clubsite.club.access import VISITOR, Viewer
 from clubsite.club.rules.messages import Message
 from clubsite.club.rules.numbers import trimmed
 from tournaments.files.cells import COLUMNS
 from tournaments.files.csv_text import as_text, write_csv
 from tournaments.files.records import GameRecord, SeatRecord
 from tournaments.files.stored import stored_records
+from tournaments.hiding import hidden_from
 from tournaments.models import Adjustment, Event, Lot, RosterPlace, Substitution
 
 
-def export_games(event: Event) -> tuple[str, list[Message]]:
+def export_games(event: Event, viewer: Viewer = VISITOR) -> tuple[str, list[Message]]:
     """The CSV, and warnings about what it cannot hold."""
-    games, warnings = [], list(_beyond_the_file(event))
-    for game in stored_records(event):
+    games, warnings = [], [] if hidden_from(viewer, event) else list(_beyond_the_file(event))
+    for game in stored_records(event, viewer=viewer):
         if problems := game.protocol().problems():
             message = Message(
                 "Stage %(stage)s, round %(round)s, table %(table)s was left out: %(problem)s",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 
 from django.core.exceptions import ValidationError
 
+from clubsite.club.access import ALL_SEEING
 from clubsite.club.models import Player, Season
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
@@ -118,9 +119,9 @@ class _KnownGames:
         self.games: dict[GameKey, GameRecord] = {}
         self.rounds: dict[GameKey, list[GameRecord]] = defaultdict(list)
         self.annulled: dict[GameKey, list[GameRecord]] = defaultdict(list)
-        for game in stored_records(event) if event.pk else ():
+        for game in stored_records(event, viewer=ALL_SEEING) if event.pk else ():
             self.add(game)
-        for game in stored_records(event, Game.Status.ANNULLED) if event.pk else ():
+        for game in stored_records(event, Game.Status.ANNULLED, viewer=ALL_SEEING) if event.pk else ():
             self.annulled[game.key].append(game)
         self.stored_undated = {key._replace(date=None): game for key, game in self.games.items()}
 

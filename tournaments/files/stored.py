@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db.models import F
 
-from clubsite.club.access import VISITOR
+from clubsite.club.access import VISITOR, Viewer
 from tournaments.files.records import GameRecord, SeatRecord
 from tournaments.models import Event, Game, Membership, Seat
 from tournaments.rules.protocol import Role, Winner
@@ -18,9 +18,11 @@ def own_teams(event: Event) -> dict[str, str]:
     return dict(members.values_list("player__key", "team__name"))
 
 
-def stored_records(event: Event, status: Game.Status = Game.Status.FINISHED) -> list[GameRecord]:
+def stored_records(
+    event: Event, status: Game.Status = Game.Status.FINISHED, *, viewer: Viewer = VISITOR
+) -> list[GameRecord]:
     """In the order of play. Each seat names its team, and each game its season, however they came by it."""
-    games = Game.objects.visible_to(VISITOR).filter(stage__event=event, status=status)
+    games = Game.objects.visible_to(viewer).filter(stage__event=event, status=status)
     teams, seats = own_teams(event), defaultdict(list)
     rows = Seat.objects.filter(game__in=games).values_list(
         "game", "number", "player__key", "player__name", "team__name", "role", "guest", *_SEAT_COLUMNS

@@ -62,10 +62,19 @@ def events_hidden_from(viewer: Viewer) -> models.QuerySet[Event]:
 
 
 class GameQuerySet(FactQuerySet["Game"]):
-    def visible_to(self, viewer: Viewer) -> "GameQuerySet":
-        """The one gate for readers. Organisers play too, so a draft's roles are its author's alone."""
-        visible = ~models.Q(status=Game.Status.DRAFT)
-        return self.filter(visible | entered_by(viewer))
+    def visible_to(self, viewer: Viewer, *, but_for_bonuses: bool = False) -> "GameQuerySet":
+        """The one gate for readers. Organisers play too, so a draft's roles are its author's alone.
+
+        `but_for_bonuses` adds games of which only the bonuses are hidden: the caller must leave those out.
+        """
+        shown = models.Q(hidden__in=["", Event.Hidden.BONUSES] if but_for_bonuses else [""])
+        if viewer.account or viewer.sees_all:
+            shown |= ~models.Q(stage__event__in=events_hidden_from(viewer))
+        for link in viewer.links:
+            if scope := _TABLE_SCOPE.fullmatch(link.scope):
+                shown |= models.Q(stage__event=int(scope[1]), table=int(scope[2]))
+        draft = models.Q(status=Game.Status.DRAFT)
+        return self.filter(~draft & shown | draft & entered_by(viewer))
 
     def latest_first(self) -> "GameQuerySet":
         return self.order_by(
@@ -186,6 +195,10 @@ class Game(Fact):
     @property
     def is_annulled(self) -> bool:
         return self.status == self.Status.ANNULLED
+
+    @property
+    def has_open_protest(self) -> bool:
+        return bool(self.protest) and not self.protest_outcome
 
     @property
     def best_move_seats(self) -> list[int]:

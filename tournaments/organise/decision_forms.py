@@ -9,7 +9,7 @@ from django.db import models
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.access import VISITOR
+from clubsite.club.access import ALL_SEEING
 from clubsite.club.forms import F, FactForm, NumberField, new_token
 from clubsite.club.models import Player
 from clubsite.club.rules.names import NAME_LENGTH, name_key, similar_names, tidy_name
@@ -18,7 +18,7 @@ from tournaments.models import Adjustment, Event, Game, RosterPlace, Seat, Stage
 
 def participants(stages: models.QuerySet[Stage]) -> models.QuerySet[Player]:
     """Those who are declared for these stages, have played in them, or are to stand in."""
-    games = Game.objects.visible_to(VISITOR).filter(stage__in=stages)
+    games = Game.objects.visible_to(ALL_SEEING).filter(stage__in=stages)
     changes = Substitution.objects.filter(stage__in=stages)
     return Player.objects.filter(
         models.Q(pk__in=RosterPlace.objects.filter(stage__in=stages).values("player"))

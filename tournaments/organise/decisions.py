@@ -7,20 +7,32 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from clubsite.club.access import viewer_of
+from tournaments.hiding import refuse_if_hidden
+from tournaments.entry.new_game import number_in
 from tournaments.models import Adjustment, Event, Lot, Substitution
 from tournaments.organise.decision_forms import AdjustmentForm, SubstitutionForm, current_stage
 from tournaments.organise.pages import changing, done, managing, page, submitted
 from tournaments.organise.ties import LotForm, full_ties, idle_lots
 
 
+def _suggested_substitution(request: HttpRequest, event: Event) -> Substitution:
+    """The board names the `stage` and the `round`, and says `once` for a single game."""
+    query = request.GET.dict()
+    stage = event.stages.filter(pk=number_in(query, "stage") or 0).first() or current_stage(event)
+    number = number_in(query, "round") or 1
+    return Substitution(stage=stage, first_round=number, last_round=number if "once" in query else None)
+
+
 @managing
 def substitution(request: HttpRequest, event: Event, pk: int | None = None) -> HttpResponse:
     stored = Substitution.objects.filter(stage__event=event)
-    row = get_object_or_404(stored, pk=pk) if pk else Substitution(stage=current_stage(event))
+    row = get_object_or_404(stored, pk=pk) if pk else _suggested_substitution(request, event)
     title = str(row) if pk else _("New substitution")
     form = SubstitutionForm(request.POST or None, instance=row)
     if submitted(request, event, form, stored):
-        return done(request, event, _("The substitution is saved."))
+        answer = done(request, event, _("The substitution is saved."))
+        return redirect("tournaments:board", event.slug) if "round" in request.GET else answer
     return page(
         request,
         event,
@@ -61,10 +73,11 @@ def set_withdrawn(request: HttpRequest, event: Event, pk: int, withdrawn: bool) 
 
 @managing
 def lots(request: HttpRequest, event: Event) -> HttpResponse:
+    refuse_if_hidden(viewer_of(request), event)
     refused = None
     if request.method == "POST" and not (refused := _record_lot(request, event)):
         return redirect(request.path)
-    ties = full_ties(event)
+    ties = full_ties(event, viewer_of(request))
     forms = [refused if refused and refused.tie.key == tie.key else LotForm(tie) for tie in ties]
     return page(request, event, "lots", title=_("Drawing lots"), forms=forms, idle=idle_lots(event, ties))
 
@@ -72,7 +85,7 @@ def lots(request: HttpRequest, event: Event) -> HttpResponse:
 def _record_lot(request: HttpRequest, event: Event) -> LotForm | None:
     """Do what was asked, or give back the form that says why not."""
     with changing(request, event):
-        ties = full_ties(event)
+        ties = full_ties(event, viewer_of(request))
         tie = next((tie for tie in ties if tie.key == request.POST.get("tie")), None)
         if "forget_idle" in request.POST:
             Lot.objects.filter(pk__in=[lot.pk for lot in idle_lots(event, ties)]).delete()

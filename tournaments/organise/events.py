@@ -9,10 +9,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from clubsite.club.access import club_of, organiser_required, viewer_of
+from clubsite.club.access import ALL_SEEING, club_of, organiser_required, viewer_of
 from clubsite.club.forms import saved
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.writing import writing
+from tournaments.hiding import decisions, secret_since
 from tournaments.models import Adjustment, Event, Game, Membership, RosterPlace, Substitution
 from tournaments.organise.event_forms import DetailsForm, NewEventForm
 from tournaments.organise.pages import changing, done, managing, page, submitted
@@ -35,7 +36,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @managing
 def manage(request: HttpRequest, event: Event) -> HttpResponse:
-    games = Game.objects.visible_to(viewer_of(request)).filter(stage__event=event)
+    games = Game.objects.visible_to(ALL_SEEING).filter(stage__event=event)
     played = games.filter(status=Game.Status.FINISHED).values_list("stage").annotate(models.Count("id"))
     declared = (
         RosterPlace.objects.filter(stage__event=event).values_list("stage").annotate(models.Count("id"))
@@ -59,8 +60,8 @@ def manage(request: HttpRequest, event: Event) -> HttpResponse:
         substitutions=Substitution.objects.filter(stage__event=event).select_related(
             "stage", "replaced", "substitute"
         ),
-        adjustments=Adjustment.objects.filter(stage__event=event).select_related("stage", "player"),
-        open_ties=sum(not tie.drawn for tie in full_ties(event)),
+        adjustments=decisions(Adjustment, stages, secret_since(viewer_of(request), event)),
+        open_ties=sum(not tie.drawn for tie in full_ties(event, viewer_of(request))),
     )
 
 

@@ -8,6 +8,7 @@ from django import forms
 from django.db import models
 from django.utils.translation import gettext as _
 
+from clubsite.club.access import VISITOR, Viewer
 from tournaments.models import Event, Lot
 from tournaments.results.standings import StandingRow, Standings
 from tournaments.rules.standings import Step
@@ -37,8 +38,8 @@ class FullTie:
         return Lot.objects.filter(stage=self.rows[0].reached, **holders)
 
 
-def full_ties(event: Event) -> list[FullTie]:
-    standings = Standings(event)
+def full_ties(event: Event, viewer: Viewer = VISITOR) -> list[FullTie]:
+    standings = Standings(event, viewer=viewer)
     return [*_ties("player", standings.players()), *_ties("team", standings.teams())]
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.organise import decisions, events, history, stages
+from tournaments.organise import decisions, events, hiding, history, stages
 
 _managing = [
     path("", events.manage, name="manage"),
@@ -8,6 +8,8 @@ _managing = [
     path("rules/", events.rules, name="event_rules"),
     path("close/", events.set_closed, {"closed": True}, name="event_close"),
     path("reopen/", events.set_closed, {"closed": False}, name="event_reopen"),
+    path("hide/", hiding.hide, name="event_hide"),
+    path("reveal/", hiding.reveal, name="event_reveal"),
     path("delete/", events.delete, name="event_delete"),
     path("history/", history.history, name="event_history"),
     path("stages/new/", stages.stage, name="stage_new"),

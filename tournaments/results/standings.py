@@ -49,7 +49,7 @@ class NomineeRow:
 
 
 class Standings:
-    """The event's results as the viewer may know them: now, or after the stage `through` or its `last_round`."""
+    """The results that the viewer may know: now, or after the stage `through` or its `last_round`."""
 
     def __init__(
         self,

@@ -2,13 +2,31 @@ from datetime import date
 
 from django import template
 
+from clubsite.club.access import Viewer
+from tournaments import hiding
 from tournaments.models import Event
+from tournaments.models.game import ROLE_NAMES
 from tournaments.views.schedule import scheduled
 
 register = template.Library()
 
 
 @register.filter
+def role_name(role: str) -> str:
+    return str(ROLE_NAMES[role])
+
+
+@register.filter
+def hidden_from(event: Event, viewer: Viewer) -> str:
+    return hiding.hidden_from(viewer, event)
+
+
+@register.filter
 def phase_on(event: Event, today: date) -> str:
     """`running`, `coming` or `past`."""
     return str(getattr(scheduled(today).filter(pk=event.pk).first(), "phase", ""))
+
+
+@register.filter
+def has_seats_to_find(event: Event) -> bool:
+    return not event.closed and event.stages.filter(placements__isnull=False).exists()

@@ -6,12 +6,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from clubsite.club.access import viewer_of
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
-from tournaments.models import Adjustment, Event, Team
+from tournaments.models import Event, Team
 from tournaments.results.seats import score_holder
 from tournaments.results.standings import Standings
-from tournaments.views.lookup import event_at, paged, stage_asked
+from tournaments.views.lookup import event_at, moment_asked, paged
 from tournaments.views.ties import tie_in_words
 
 
@@ -28,27 +29,26 @@ def of_team(request: HttpRequest, slug: str, team: int) -> HttpResponse:
 
 def _breakdown(request: HttpRequest, event: Event, holder: Player | Team) -> HttpResponse:
     stages = list(event.stages.all())
-    through = stage_asked(request, stages)
+    moment, viewer = moment_asked(request, stages), viewer_of(request)
+    through, last_round = moment or (None, None)
     is_team = isinstance(holder, Team)
 
     def build() -> dict[str, Any]:
-        standings = Standings(event, through)
+        standings = Standings(event, through, viewer=viewer, last_round=last_round)
         rows = standings.teams() if is_team else standings.players()
         if (row := next((row for row in rows if row.holder == holder), None)) is None:
             return {}
-        seats = score_holder(event, holder, through)
+        seats = score_holder(event, holder, through, viewer=viewer, last_round=last_round)
         if through:
             seats = [replace(seat, provisional=False) for seat in seats]
         members = [player for player, team in standings.facts.team_of.items() if team == holder.pk]
-        adjustments = Adjustment.objects.filter(
-            stage__in=standings.stages, player__in=members if is_team else [holder.pk]
-        )
+        concerned = members if is_team else [holder.pk]
         return {
             "row": row,
             "ties": [tie_in_words(row, tie) for tie in row.ties],
             "provisional": any(seat.provisional for seat in seats),
             "members": Player.objects.filter(pk__in=members) if is_team else [],
-            "adjustments": adjustments.select_related("stage", "player"),
+            "adjustments": [made for made in standings.adjustments if made.player_id in concerned],
             **paged(request, seats),
         }
 
@@ -56,7 +56,7 @@ def _breakdown(request: HttpRequest, event: Event, holder: Player | Team) -> Htt
         "event": event,
         "holder": holder,
         "is_team": is_team,
-        "through": through,
+        "moment": moment,
         "staged": len(stages) > 1,
     }
     return render_live(

@@ -37,7 +37,7 @@ def games(request: HttpRequest, slug: str) -> HttpResponse:
     event = event_at(slug)
 
     def build() -> dict[str, Any]:
-        found = listed_games(viewer_of(request)).filter(stage__event=event)
+        found = listed_games(viewer_of(request), but_for_bonuses=True).filter(stage__event=event)
         if key := search_key(request):
             found = found.filter(pk__in=Seat.objects.filter(player__key__contains=key).values("game"))
         return {"staged": event.stages.count() > 1, **paged(request, found)}

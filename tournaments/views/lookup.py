@@ -1,5 +1,6 @@
 """What a page's address asks for: an event, a moment in it, a season, a page of a list."""
 
+import re
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,6 +13,7 @@ from clubsite.club.access import Viewer, club_of
 from clubsite.club.live import SEEN
 from clubsite.club.models import Season
 from clubsite.club.rules.names import name_key
+from tournaments.hiding import Moment
 from tournaments.models import Event, Game, SeasonOutcome, Stage
 
 LIST_SIZE = 20
@@ -25,9 +27,13 @@ def event_at(slug: str) -> Event:
     return get_object_or_404(Event, slug=slug)
 
 
-def stage_asked(request: HttpRequest, stages: list[Stage]) -> Stage | None:
-    """The stage after which the reader wants the results. None means as they are now."""
-    return next((stage for stage in stages[:-1] if str(stage.pk) == request.GET.get("through")), None)
+def moment_asked(request: HttpRequest, stages: list[Stage]) -> Moment | None:
+    """The stage or round after which the reader wants the results. None means as they are now."""
+    if asked := re.fullmatch(r"([0-9]{1,18})(?:-([1-9][0-9]{0,5}))?", request.GET.get("through", "")):
+        for stage in stages if asked[2] else stages[:-1]:
+            if stage.pk == int(asked[1]):
+                return Moment(stage, int(asked[2]) if asked[2] else None)
+    return None
 
 
 def rated_seasons() -> list[Season]:
@@ -58,9 +64,10 @@ def search_key(request: HttpRequest) -> str:
     return name_key(request.GET.get("q", "")[:100])
 
 
-def listed_games(viewer: Viewer) -> models.QuerySet[Game]:
+def listed_games(viewer: Viewer, *, but_for_bonuses: bool = False) -> models.QuerySet[Game]:
     """The latest first, ready for `tournaments/parts/game_list.html`."""
-    return Game.objects.visible_to(viewer).latest_first().select_related("stage__event", "judge")
+    games = Game.objects.visible_to(viewer, but_for_bonuses=but_for_bonuses)
+    return games.latest_first().select_related("stage__event", "judge")
 
 
 def paged(request: HttpRequest, rows: Any) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from django.db import models
 from django.db.models.functions import Coalesce
 
-from clubsite.club.access import VISITOR
 from tournaments.models import Event, Game
 from tournaments.rules.presets import EVENING_PRESET
 
@@ -15,10 +14,8 @@ LONGEST_PAUSE = timedelta(days=7)
 
 
 def scheduled(today: date) -> models.QuerySet[Event]:
-    """Every event, with its `phase` and the number of games `played`."""
-    games = Game.objects.visible_to(VISITOR).filter(
-        stage__event=models.OuterRef("pk"), status=Game.Status.FINISHED
-    )
+    """Every event, with its `phase` and the number of games `played`, hidden ones too: that is no secret."""
+    games = Game.objects.filter(stage__event=models.OuterRef("pk"), status=Game.Status.FINISHED)
     by_event = games.values("stage__event")
     recently = today - LONGEST_PAUSE
     open_ended = models.Q(ends_on=None) & ~models.Q(preset=EVENING_PRESET)

@@ -9,19 +9,21 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from clubsite.club.access import viewer_of
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
 from clubsite.club.tables import searched
+from tournaments.hiding import Moment, played_rounds
 from tournaments.models import Event, Stage, Team
 from tournaments.results.standings import StandingRow, Standings
 from tournaments.rules.standings import Nomination
-from tournaments.views.lookup import event_at, stage_asked
+from tournaments.views.lookup import event_at, moment_asked
 from tournaments.views.tables import Leaderboard, Record, StandingsTable, TeamsTable
 from tournaments.views.ties import tie_in_words
 
 #: The columns that show a tally's figure of the same name.
 _FIGURES = [name for name in StandingsTable.base_columns if name not in Leaderboard.base_columns]
-_NOMINATION_NAMES = {
+NOMINATION_NAMES = {
     Nomination.MVP: _("Most valuable player"),
     Nomination.RED: _("Best red"),
     Nomination.BLACK: _("Best black"),
@@ -51,12 +53,12 @@ def nominations(request: HttpRequest, slug: str) -> HttpResponse:
             "nominations": [
                 {
                     "id": nomination.value,
-                    "name": _NOMINATION_NAMES[nomination],
+                    "name": NOMINATION_NAMES[nomination],
                     "places": 0 if nomination == Nomination.MOST_KILLED else 2,
                     "leaders": [row for row in rows if row.place <= NOMINATED_PLACES],
                     "others": [row for row in rows if row.place > NOMINATED_PLACES],
                 }
-                for nomination, rows in Standings(event).nominations().items()
+                for nomination, rows in Standings(event, viewer=viewer_of(request)).nominations().items()
                 if rows
             ]
         }
@@ -68,12 +70,13 @@ def nominations(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpResponse:
     stages = list(event.stages.all())
-    through = stage_asked(request, stages)
+    moment, viewer = moment_asked(request, stages), viewer_of(request)
+    through, last_round = moment or (None, None)
 
     def build() -> dict[str, Any]:
-        standings = Standings(event, through)
+        standings = Standings(event, through, viewer=viewer, last_round=last_round)
         rows = standings.teams() if of_teams else standings.players()
-        records = searched(request, _records(event, rows, through), itemgetter("key"))
+        records = searched(request, _records(event, rows, moment), itemgetter("key"))
         unused = {"ci": not event.rules.ci_cap, "auto_bonus": not event.rules.auto_bonus}
         table = (TeamsTable if of_teams else StandingsTable)(
             records, exclude=[name for name, hidden in unused.items() if hidden]
@@ -93,23 +96,24 @@ def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpR
         "event": event,
         "of_teams": of_teams,
         "earlier_stages": stages[:-1],
-        "through": through,
-        "keep": {"through": through.pk} if through else {},
+        "moment": moment,
+        "rounds": [] if event.is_evening else played_rounds(event, viewer),
+        "keep": {"through": moment.key} if moment else {},
     }
     return render_live(
         request, "tournaments/standings.html", "tournaments/standings_live.html", context, build
     )
 
 
-def _records(event: Event, rows: list[StandingRow], through: Stage | None) -> Iterator[Record]:
-    unsettled = set() if through else _stages_with_open_ci(event)
+def _records(event: Event, rows: list[StandingRow], moment: Moment | None) -> Iterator[Record]:
+    unsettled = set() if moment else _stages_with_open_ci(event)
     for position, row in enumerate(rows):
         yield {
             "position": position,
             "place": row.place,
             "name": row.holder.name,
             "key": row.holder.key,
-            "url": _breakdown_url(event, row.holder) + (f"?through={through.pk}" if through else ""),
+            "url": _breakdown_url(event, row.holder) + (f"?through={moment.key}" if moment else ""),
             "cut": position > 0 and rows[position - 1].reached != row.reached,
             "tie": " ".join(tie_in_words(row, tie) for tie in row.ties),
             "looks_tied": row.looks_tied,

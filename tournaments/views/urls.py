@@ -1,11 +1,12 @@
 from django.urls import path
 
-from tournaments.views import breakdown, events, rating, standings
+from tournaments.views import breakdown, events, grid, rating, standings
 
 urlpatterns = [
     path("tournaments/", events.index, name="index"),
     path("tournaments/<str:slug>/", standings.players, name="standings"),
     path("tournaments/<str:slug>/teams/", standings.teams, name="teams"),
+    path("tournaments/<str:slug>/rounds/", grid.grid, name="grid"),
     path("tournaments/<str:slug>/games/", events.games, name="games"),
     path("tournaments/<str:slug>/nominations/", standings.nominations, name="nominations"),
     path("tournaments/<str:slug>/rules/", events.rules, name="rules"),

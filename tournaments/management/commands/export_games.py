@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from clubsite.club.access import ALL_SEEING
 from clubsite.club.commands import ClubCommand
 from clubsite.club.rules.messages import Message, Refusal
 from tournaments.files.exporter import export_games
@@ -18,7 +19,7 @@ class Command(ClubCommand):
 
     def run(self, **options: Any) -> None:
         event = event_at(options["slug"])
-        games, warnings = export_games(event)
+        games, warnings = export_games(event, ALL_SEEING)
         if path := options["rules_to"]:
             try:
                 path.write_text(EventRules.of(event).as_text(), encoding="utf-8")

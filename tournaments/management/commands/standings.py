@@ -3,6 +3,7 @@ from typing import Any
 
 from django.utils.translation import pgettext
 
+from clubsite.club.access import ALL_SEEING
 from clubsite.club.commands import ClubCommand
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
@@ -22,7 +23,8 @@ class Command(ClubCommand):
 
     def run(self, **options: Any) -> None:
         event = event_at(options["slug"])
-        standings = Standings(event, _stage(event, options["through"]) if options["through"] else None)
+        through = _stage(event, options["through"]) if options["through"] else None
+        standings = Standings(event, through, viewer=ALL_SEEING)
         if options["teams"]:
             holder, label, ranked = "team", pgettext("command column", "Team"), standings.teams()
             if not ranked:
