@@ -8,6 +8,7 @@ from clubsite.club.models import Account, Club, Season
 from clubsite.club.writing import LEDGERS, writing
 from clubsite.portal import demo
 from preferans.models import Pulya
+from tournaments.hall.timetable import Timetable
 from tournaments.models import Event, Game, Seat
 from tournaments.results.rating import club_rating
 from tournaments.results.standings import Standings
@@ -35,6 +36,11 @@ def test_the_club_has_something_of_everything():
     assert finalists == {row.holder for row in Standings(cup, cup.stages.first()).players()[:10]}
     running = in_phase("running", Club.load().playing_day())
     assert {(event.is_evening, event.teams.exists()) for event in running} == {(True, False), (False, True)}
+    timetable = Timetable(Event.objects.get(slug="teams"))
+    assert [each.is_complete for each in timetable.rounds] == [True] * 5 + [False] * 3
+    for game in games.filter(stage__event=timetable.event):
+        planned = timetable.rounds[game.round - 1].tables[game.table - 1]
+        assert (game.judge, [seat.player for seat in game.seats.all()]) == (planned.judge, planned.players)
     with writing():
         assert [fault for ledger in LEDGERS for fault in ledger.rebuild(check_only=True)] == []
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from random import Random
 
 from clubsite.club.models import Club, Player, Season
@@ -10,10 +11,22 @@ from clubsite.club.writing import writing
 from clubsite.portal.demo.accounts import STAFF, create_accounts
 from clubsite.portal.demo.mafia import Dealer
 from clubsite.portal.demo.preferans import play_pulyas
-from tournaments.models import Adjustment, Event, Game, Membership, RosterPlace, Stage, Team
+from tournaments.models import (
+    Adjustment,
+    Event,
+    Game,
+    Membership,
+    Placement,
+    RosterPlace,
+    Stage,
+    TableJudge,
+    Team,
+)
 from tournaments.results.rating import club_rating
 from tournaments.results.standings import Standings
 from tournaments.rules.presets import EVENING_PRESET
+from tournaments.rules.seating.draw import draw
+from tournaments.rules.seating.request import Request
 
 SEED = 10
 #: Those who come most often first.
@@ -26,6 +39,7 @@ TEAMS = ["Ночная смена", "Красный угол", "Тихий ом�
 WEEK = timedelta(weeks=1)
 SEASON_WEEKS = 13
 TABLE = 10
+TEAM_ROUNDS, TEAM_ROUNDS_PLAYED = 8, 5
 
 
 def populate() -> None:
@@ -126,4 +140,23 @@ def _team_tournament(
         Membership.objects.bulk_create(
             Membership(team=team, player=player) for player in players[index :: len(TEAMS)]
         )
-    _rounds(dealer, event.stages.get(), [start] * 5, players, judges)
+    stage = event.stages.get()
+    stage.rounds, stage.seed = TEAM_ROUNDS, SEED
+    stage.save()
+    RosterPlace.objects.bulk_create(RosterPlace(stage=stage, player=player) for player in players)
+    tables = len(players) // TABLE
+    TableJudge.objects.bulk_create(
+        TableJudge(event=event, table=table, judge=judge) for table, judge in enumerate(judges[:tables], 1)
+    )
+    rounds = draw(Request.even(len(players), tables, TEAM_ROUNDS, SEED), effort=Fraction(1, 200))
+    placements = []
+    for number, seating in enumerate(rounds, 1):
+        for table, indexes in enumerate(seating, 1):
+            ten = [players[index] for index in indexes]
+            placements += [
+                Placement(stage=stage, round=number, table=table, seat=seat, player=player)
+                for seat, player in enumerate(ten, 1)
+            ]
+            if number <= TEAM_ROUNDS_PLAYED:
+                dealer.play(stage, start, number, table, ten, judges[table - 1])
+    Placement.objects.bulk_create(placements)

@@ -31,12 +31,12 @@ class Dealer:
     def play(
         self, stage: Stage, day: date, number: int, table: int, ten: Sequence[Player | None], judge: Player
     ) -> Game:
-        """A finished game among these ten, in a random seating. None is a guest."""
+        """A finished game among these ten, in seat order. None is a guest."""
         game = Game(stage=stage, date=day, round=number, table=table, judge=judge)
         roles = self.random.sample(list(DECK), len(SEATS), counts=list(DECK.values()))
         seats = [
             Seat(game=game, number=seat, player=player, guest=player is None, role=role.value)
-            for seat, player, role in zip(SEATS, self.random.sample(ten, len(SEATS)), roles, strict=True)
+            for seat, player, role in zip(SEATS, ten, roles, strict=True)
         ]
         red = [seat for seat in seats if Role(seat.role).is_red]
         black = [seat for seat in seats if not Role(seat.role).is_red]
