@@ -213,7 +213,7 @@ class DropOutForm(SeatingForm):
 
     def check(self, player: int, from_round: int) -> None:
         substitutions = list(self.seating.stage.substitutions.filter(replaced=player))
-        for (number, _table), players in reversed(sorted(self.seating.played.items())):
+        for (number, _table), players in sorted(self.seating.played.items(), reverse=True):
             if (
                 number >= from_round
                 and player in players

@@ -76,7 +76,8 @@ class JudgesForm(SeatingForm):
             if len(key := name_key(name)) > KEY_LENGTH:
                 self.add_error(field, gettext("The name is too long."))
             elif key and key not in self.roll.by_key and not newcomers:
-                if alike := similar_names(name, self.roll.names):
+                alike = similar_names(name, self.roll.names)
+                if alike:
                     self.fields["newcomers"].widget = forms.CheckboxInput()
                     self.add_error(field, gettext("The club has: %(names)s.") % {"names": ", ".join(alike)})
 
