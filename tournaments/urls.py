@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("tournaments.views.urls")),
     path("", include("tournaments.entry.urls")),
     path("", include("tournaments.organise.urls")),
+    path("", include("tournaments.floor.urls")),
     path("", include("tournaments.seating.urls")),
     path("", include("tournaments.hall.urls")),
 ]

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from clubsite.club.models import Change, Snapshot
 from clubsite.club.templatetags.figures import exact
+from tournaments.entry.rights import link_in_words
 from tournaments.models import Game, Seat
 
 
@@ -27,6 +28,8 @@ class Entry:
     change: Change
     action: str
     differences: list[Difference]
+    #: The account or the link that wrote.
+    author: str
 
 
 _Field = models.Field[Any, Any]
@@ -69,7 +72,9 @@ def _compare(
     model: type[Game] | type[Seat], old: Snapshot, new: Snapshot, names: _Names
 ) -> Iterator[Difference]:
     for field in _recorded(model):
-        if old.get(field.attname) != new.get(field.attname):
+        # A version from before a tick existed lacks it.
+        absent = False if isinstance(field, models.BooleanField) and not field.null else None
+        if old.get(field.attname, absent) != new.get(field.attname, absent):
             yield Difference(
                 str(field.verbose_name), _in_words(field, old, names), _in_words(field, new, names)
             )
@@ -91,12 +96,14 @@ def _action(change: Change) -> str:
         return _("Protocol entered")
     if change.after and change.before["status"] != change.after["status"]:
         return _("Game annulled") if change.after["status"] == Game.Status.ANNULLED else _("Game restored")
+    if change.after and change.before.get("protest_outcome") != change.after.get("protest_outcome"):
+        return _("Protest decided")
     return _("Protocol corrected")
 
 
 def history(game: Game) -> list[Entry]:
     """The latest change first."""
-    changes = list(Change.of(game))
+    changes = list(Change.of(game).select_related("link"))
     names = _names_in(version for change in changes for version in (change.before, change.after) if version)
     entries = []
     for change in changes:
@@ -104,5 +111,6 @@ def history(game: Game) -> list[Entry]:
         if change.before and change.after:
             # The action already says what became of the status.
             lines = differences(change.before | {"status": change.after["status"]}, change.after, names)
-        entries.append(Entry(change, _action(change), lines))
+        author = link_in_words(change.link, game.event) if change.link else str(change.by or "")
+        entries.append(Entry(change, _action(change), lines, author))
     return entries

@@ -14,8 +14,10 @@ from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
 from clubsite.club.wording import say
 from clubsite.club.writing import writing
+from tournaments.entry import rights
 from tournaments.entry.history import Difference, differences
 from tournaments.entry.new_game import next_number
+from tournaments.entry.progress import replayed_by
 from tournaments.entry.protocol_form import ProtocolForm
 from tournaments.models import Game, Seat
 from tournaments.rules.bonus_limits import bonus_warnings
@@ -48,15 +50,17 @@ def form_for(data: QueryDict, game: Game, viewer: Viewer) -> ProtocolForm:
     else:
         stored = games.filter(token=token).first() if token.isalnum() else None
     if stored:
+        rights.require(rights.may_write(viewer, stored))
         return ProtocolForm(data, stored, stored.seats.all())
-    return ProtocolForm(data, Game(stage=game.stage, status=Game.Status.DRAFT, author=viewer.account), [])
+    new = Game(stage=game.stage, table=game.table, status=Game.Status.DRAFT, author=viewer.account)
+    return ProtocolForm(data, new, [])
 
 
 def save_protocol(data: QueryDict, game: Game, viewer: Viewer) -> Outcome:
     try:
         with writing(viewer.account):
             outcome = Outcome(form_for(data, game, viewer))
-            saved = _save(outcome.form, as_draft=data.get("action") == "draft")
+            saved = _save(outcome.form, viewer, as_draft=data.get("action") == "draft")
         # Not before here: the recount at the block's end may still refuse.
         outcome.saved = saved
     except Conflict as conflict:
@@ -73,7 +77,7 @@ def as_another_game(data: QueryDict) -> QueryDict:
     return data
 
 
-def _save(form: ProtocolForm, *, as_draft: bool) -> bool:
+def _save(form: ProtocolForm, viewer: Viewer, *, as_draft: bool) -> bool:
     game = form.game
     version, was_draft = game.stored_version(), game.is_draft
     before = Game.snapshots([game.pk])[game.pk] if game.pk else {}
@@ -82,15 +86,22 @@ def _save(form: ProtocolForm, *, as_draft: bool) -> bool:
         game.status = Game.Status.FINISHED
     if was_draft and not form.head.cleaned_data.get("round"):
         game.round = next_number(game)
-    form.show(_problems(form, seats, is_first_save=was_draft))
+    form.show(_beyond_rights(form, viewer))
+    if rights.may_write(viewer, game):
+        form.show(_problems(form, seats, is_first_save=was_draft))
     if form.has_errors:
         return False
 
     if not game.pk:
         token = form.head.cleaned_data["token"]
         game.token = token if token and not Game.objects.filter(token=token).exists() else new_token()
-    form.add_players(seats)
-    game.save_with_seats(seats)
+        if link := rights.link_for(viewer, game):
+            game.holder = viewer.as_holder_of(link)
+    if was_draft:
+        game.replay_of = replayed_by(game)
+    with rights.writing_game(viewer, game):
+        form.add_players(seats)
+        game.save_with_seats(seats)
     # Comparing stored with stored tells a harmless retry from a real conflict.
     is_stale = before and form.head.cleaned_data["version"] != version
     if is_stale and (changed := differences(before, Game.snapshots([game.pk])[game.pk])):
@@ -98,6 +109,14 @@ def _save(form: ProtocolForm, *, as_draft: bool) -> bool:
         last = Change.of(game).first()
         raise Conflict(changed, last.by if last else None, last.at if last else None)
     return True
+
+
+def _beyond_rights(form: ProtocolForm, viewer: Viewer) -> Iterator[Problem]:
+    yield from rights.place_problems(viewer, form.game)
+    newcomers = [seat.number for seat in form.seats if seat.nickname.is_newcomer]
+    if newcomers and not rights.may_add_players(viewer, form.game):
+        message = Message("The club has no such player. Check the name, or ask the organiser to add them.")
+        yield from (Problem("player", message, number) for number in newcomers)
 
 
 def _problems(form: ProtocolForm, seats: Sequence[Seat], *, is_first_save: bool) -> Iterator[Problem]:
@@ -141,6 +160,7 @@ def _twin(game: Game, seats: Sequence[Seat]) -> Game | None:
     alike = Game.objects.filter(
         stage=game.stage, date=game.date, status=Game.Status.FINISHED, winner=game.winner
     ).filter(first_killed=game.first_killed)
+    alike = alike.filter(hidden="")  # The warning would confirm a guess at a hidden result.
     table = [(seat.number, seat.player_id, seat.role) for seat in seats]
     for other in alike.prefetch_related("seats"):
         if [(seat.number, seat.player_id, seat.role) for seat in other.seats.all()] == table:
@@ -148,12 +168,20 @@ def _twin(game: Game, seats: Sequence[Seat]) -> Game | None:
     return None
 
 
-def annul(game: Game, reason: str, by: Account | None) -> None:
+def annul(game: Game, reason: str, by: Account | None, *, replay: bool = False) -> None:
     with writing(by):
         game.refresh_from_db()
         if game.status == Game.Status.FINISHED:
             game.status, game.annulment_reason = Game.Status.ANNULLED, reason
+            game.replay_ordered = replay
             game.save()
+
+
+def rule_on_protest(game: Game, outcome: str, by: Account | None) -> None:
+    with writing(by):
+        game.refresh_from_db()
+        game.protest_outcome = outcome
+        game.save()
 
 
 def restore(game: Game, by: Account | None) -> None:
@@ -161,7 +189,9 @@ def restore(game: Game, by: Account | None) -> None:
         game.refresh_from_db()
         if not game.is_annulled:
             return
-        game.status, game.annulment_reason = Game.Status.FINISHED, ""
+        if game.replays.filter(status=Game.Status.FINISHED).exists():
+            raise Refusal(Message("This game was replayed. Annul the replay first."))
+        game.status, game.annulment_reason, game.replay_ordered = Game.Status.FINISHED, "", False
         if problems := game_problems(game, list(game.seats.all())):
             raise Refusal(
                 Message("The game cannot be restored as it is. Correct it first."), problems[0].message

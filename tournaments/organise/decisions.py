@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubsite.club.access import viewer_of
-from tournaments.hiding import refuse_if_hidden
 from tournaments.entry.new_game import number_in
+from tournaments.hiding import refuse_if_hidden
 from tournaments.models import Adjustment, Event, Lot, Substitution
 from tournaments.organise.decision_forms import AdjustmentForm, SubstitutionForm, current_stage
 from tournaments.organise.pages import changing, done, managing, page, submitted

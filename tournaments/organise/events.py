@@ -53,7 +53,6 @@ def manage(request: HttpRequest, event: Event) -> HttpResponse:
             (stage, before, players_in.get(stage.pk, 0), games_in.get(stage.pk, 0))
             for before, stage in zip([None, *stages], stages, strict=False)
         ],
-        needs_roster=stages[0] if stages and not (event.is_evening or games_in or players_in) else None,
         has_games=games.exists(),
         differences=differences(PRESETS[event.preset].as_settings(), event.rules.as_settings()),
         teams=event.teams.prefetch_related(members),

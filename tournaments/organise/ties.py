@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from django import forms
@@ -40,10 +41,10 @@ class FullTie:
 
 def full_ties(event: Event, viewer: Viewer = VISITOR) -> list[FullTie]:
     standings = Standings(event, viewer=viewer)
-    return [*_ties("player", standings.players()), *_ties("team", standings.teams())]
+    return [*ties_among("player", standings.players()), *ties_among("team", standings.teams())]
 
 
-def _ties(column: str, rows: list[StandingRow]) -> Iterator[FullTie]:
+def ties_among(column: str, rows: list[StandingRow]) -> Iterator[FullTie]:
     level: list[StandingRow] = []
     for row in rows:
         level.append(row)
@@ -58,6 +59,9 @@ def idle_lots(event: Event, ties: list[FullTie]) -> list[Lot]:
     """Recorded lots whose tie is no longer in the standings."""
     tied = {(row.reached.pk, row.holder) for tie in ties for row in tie.rows}
     lots = Lot.objects.filter(stage__event=event).select_related("stage", "player", "team")
+    # A lot of a stage whose cut is made still says who went through.
+    stages = event.stages.annotate(size=models.Count("roster")).order_by("position", "id")
+    lots = lots.exclude(stage__in=[stage.pk for stage, after in pairwise(stages) if after.size])
     return [
         lot for lot in lots.order_by("stage", "order") if (lot.stage_id, lot.player or lot.team) not in tied
     ]

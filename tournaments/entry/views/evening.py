@@ -12,8 +12,9 @@ from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
 from clubsite.club.nicknames import NicknameForm, Roll
 from clubsite.club.writing import writing
-from tournaments.entry import evening
-from tournaments.entry.new_game import day_of_play, number_in
+from tournaments.entry import evening, rights
+from tournaments.entry.new_game import number_in
+from tournaments.entry.progress import awaiting_replay, day_of_play
 from tournaments.models import Event
 
 
@@ -26,11 +27,12 @@ def evening_start(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @polled
-@judge_required
+@rights.judge_or_link_required
 def evening_page(request: HttpRequest, slug: str) -> HttpResponse:
     event = get_object_or_404(Event, slug=slug)
     if not event.is_evening:
         raise Http404
+    rights.require(rights.may_host(viewer_of(request), event))
     arrival = NicknameForm(request.POST if "name" in request.POST else None, roll=Roll())
     if request.method == "POST" and _marked(request, event, arrival):
         return redirect(request.path + ("?arrived" if arrival.is_bound else ""))
@@ -43,6 +45,9 @@ def evening_page(request: HttpRequest, slug: str) -> HttpResponse:
             "here": [person for person in people if not person.left],
             "gone": [person for person in people if person.left],
             "tables": tables,
+            "replays": [
+                game for stage in event.stages.all() for game in awaiting_replay(stage).filter(date=day)
+            ],
             "free_table": max((game.table for game in tables), default=0) + 1,
         }
 
@@ -53,7 +58,8 @@ def evening_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _marked(request: HttpRequest, event: Event, arrival: NicknameForm) -> bool:
     """Record who came, left or came back."""
-    with writing(viewer_of(request).account):
+    viewer = viewer_of(request)
+    with writing(viewer.account, None if viewer.is_judge else viewer.link_to(rights.evening_scope(event))):
         if not arrival.is_bound:
             sent = request.POST.dict()
             player = get_object_or_404(Player, pk=number_in(sent, "left") or number_in(sent, "back"))

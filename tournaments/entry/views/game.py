@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -14,11 +15,12 @@ from clubsite.club.live import polled, render_live
 from clubsite.club.rules.messages import Refusal
 from clubsite.club.wording import say
 from clubsite.club.writing import writing
-from tournaments.entry import saving
+from tournaments.entry import rights, saving
 from tournaments.entry.history import history
 from tournaments.models import Game
-from tournaments.models.game import REASON_LENGTH
+from tournaments.models.game import NOTES_LENGTH, REASON_LENGTH
 from tournaments.results.seats import score_game
+from tournaments.views.hidden_game import hidden_game_page
 
 
 def visible_game(request: HttpRequest, pk: int) -> Game:
@@ -29,18 +31,22 @@ def visible_game(request: HttpRequest, pk: int) -> Game:
 @require_safe
 @polled
 def game_page(request: HttpRequest, pk: int) -> HttpResponse:
+    if (hidden := hidden_game_page(request, pk)) is not None:
+        return hidden
     game = visible_game(request, pk)
 
     def build() -> dict[str, Any]:
         seats = list(game.seats.select_related("player"))
-        scores = score_game(game, seats) if game.counted else {}
+        scores = score_game(game, seats, viewer_of(request)) if game.counted else {}
         return {
             "rows": [(seat, scores.get(seat.number)) for seat in seats],
+            "replay": game.replays.exclude(status=Game.Status.DRAFT).order_by("id").last(),
             "many_stages": game.event.stages.count() > 1,
             "history": history(game),
         }
 
     context = {"game": game, "event": game.event, "reason_length": REASON_LENGTH}
+    context |= {"writes": rights.may_write(viewer_of(request), game), "notes_length": NOTES_LENGTH}
     return render_live(
         request, "tournaments/entry/game.html", "tournaments/entry/game_live.html", context, build
     )
@@ -50,9 +56,30 @@ def game_page(request: HttpRequest, pk: int) -> HttpResponse:
 @judge_required
 def game_annul(request: HttpRequest, pk: int) -> HttpResponse:
     game = visible_game(request, pk)
+    replay = "replay" in request.POST
+    field = forms.CharField(
+        max_length=REASON_LENGTH, required=replay, error_messages={"required": _("Say why it is replayed.")}
+    )
     try:
-        reason = forms.CharField(max_length=REASON_LENGTH, required=False).clean(request.POST.get("reason"))
-        saving.annul(game, reason, viewer_of(request).account)
+        saving.annul(game, field.clean(request.POST.get("reason")), viewer_of(request).account, replay=replay)
+        if replay:
+            form = reverse("tournaments:game_new", args=[game.event.slug])
+            return redirect(f"{form}?stage={game.stage_id}&round={game.round}&table={game.table}")
+    except forms.ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    except Refusal as refusal:
+        messages.error(request, say(refusal))
+    return redirect(game)
+
+
+@require_POST
+@judge_required
+def game_ruling(request: HttpRequest, pk: int) -> HttpResponse:
+    game = visible_game(request, pk)
+    try:
+        typed = request.POST.get("outcome", "").replace("\r\n", "\n")
+        outcome = forms.CharField(max_length=NOTES_LENGTH, required=False).clean(typed)
+        saving.rule_on_protest(game, outcome, viewer_of(request).account)
     except forms.ValidationError as error:
         messages.error(request, " ".join(error.messages))
     except Refusal as refusal:
@@ -72,11 +99,12 @@ def game_restore(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-@judge_required
+@rights.judge_or_link_required
 def draft_discard(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = viewer_of(request)
     with writing(viewer.account):
         game = Game.objects.visible_to(viewer).filter(pk=pk).first()
+        rights.require(game is None or rights.may_write(viewer, game))
         if game and not game.is_draft:
             messages.error(request, _("This game is already saved. It can be annulled, but not deleted."))
             return redirect(game)

@@ -13,15 +13,17 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, reswap
 from django_htmx.middleware import HtmxDetails
 
-from clubsite.club.access import club_of, judge_required, viewer_of
+from clubsite.club.access import Viewer, club_of, viewer_of
 from clubsite.club.wording import say
-from tournaments.entry import evening
+from tournaments.entry import evening, rights
 from tournaments.entry.new_game import new_game, next_number
+from tournaments.entry.progress import planned_places
 from tournaments.entry.protocol_form import ProtocolForm
 from tournaments.entry.saving import Conflict, as_another_game, form_for, save_protocol, warnings_for
 from tournaments.entry.views.game import visible_game
 from tournaments.locks import closed_event
 from tournaments.models import Event, Game, Seat
+from tournaments.models.game import entered_by
 from tournaments.results.seats import score_game
 from tournaments.rules.presets import Rules
 from tournaments.rules.protocol import SEATS
@@ -29,21 +31,40 @@ from tournaments.rules.protocol import SEATS
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-@judge_required
+@rights.judge_or_link_required
 def game_new(request: HttpRequest, slug: str) -> HttpResponse:
-    event = get_object_or_404(Event, slug=slug)
+    event, viewer = get_object_or_404(Event, slug=slug), viewer_of(request)
+    rights.require(rights.may_enter(viewer, event))
     if not event.stages.exists():
         messages.error(request, _("The event has no stages yet. An organiser must add one."))
         return redirect(event)
-    game, seats = new_game(event, viewer_of(request), club_of(request).playing_day(), request.GET.dict())
+    game, seats = new_game(event, viewer, club_of(request).playing_day(), request.GET.dict())
+    if request.method != "POST":
+        rights.require(rights.may_write(viewer, game))
+        if not (event.is_evening or event.closed) and (elsewhere := _instead_of_a_new_form(request, game)):
+            return elsewhere
     return _protocol(request, game, seats)
+
+
+def _instead_of_a_new_form(request: HttpRequest, game: Game) -> HttpResponse | None:
+    """Where there is a seating: the judge's own draft of this game, or the board once the table is done."""
+    viewer, planned = viewer_of(request), planned_places(game.stage)
+    if (game.round, game.table) in planned:
+        own = game.stage.games.filter(entered_by(viewer), status=Game.Status.DRAFT)
+        draft = own.filter(round=game.round, table=game.table).order_by("id").last()
+        return redirect("tournaments:game_edit", draft.pk) if draft else None
+    if planned and (not viewer.is_judge or "after" in request.GET):
+        messages.info(request, _("No game is waiting at table %(table)s.") % {"table": game.table})
+        return redirect("tournaments:board", game.event.slug)
+    return None
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-@judge_required
+@rights.judge_or_link_required
 def game_edit(request: HttpRequest, pk: int) -> HttpResponse:
     game = visible_game(request, pk)
+    rights.require(rights.may_write(viewer_of(request), game))
     return _protocol(request, game, list(game.seats.select_related("player")))
 
 
@@ -54,6 +75,7 @@ def _protocol(request: HttpRequest, game: Game, seats: Sequence[Seat]) -> HttpRe
             return redirect(game if game.pk and not game.is_draft else game.event)
         # Left empty, an evening's number is given on saving, when another judge can no longer take it.
         unnumbered = game.event.is_evening and game.is_draft and game.round <= next_number(game)
+        unnumbered = unnumbered and not game.replay_of_id
         form = ProtocolForm(None, game, seats, round=None if unnumbered else game.round)
         return _page(request, form, game, seats)
 
@@ -61,7 +83,9 @@ def _protocol(request: HttpRequest, game: Game, seats: Sequence[Seat]) -> HttpRe
     data = as_another_game(request.POST) if action == "another" else request.POST
     if action == "preview":
         form = form_for(data, game, viewer)
-        return render(request, "tournaments/entry/preview.html", _preview(form, form.game, form.read()))
+        return render(
+            request, "tournaments/entry/preview.html", _preview(form, form.game, form.read(), viewer)
+        )
 
     outcome = save_protocol(data, game, viewer)
     if not outcome.saved:
@@ -74,8 +98,8 @@ def _protocol(request: HttpRequest, game: Game, seats: Sequence[Seat]) -> HttpRe
     return HttpResponseClientRedirect(address) if HtmxDetails(request) else redirect(address)
 
 
-def _preview(form: ProtocolForm, game: Game, seats: Sequence[Seat]) -> dict[str, Any]:
-    scores = score_game(game, seats) if game.rated else {}
+def _preview(form: ProtocolForm, game: Game, seats: Sequence[Seat], viewer: Viewer) -> dict[str, Any]:
+    scores = score_game(game, seats, viewer) if game.rated else {}
     by_number = {seat.number: seat for seat in seats}
     return {
         "form": form,
@@ -94,13 +118,15 @@ def _page(
     event = game.event
     day = game.date or club_of(request).playing_day()
     here = [person for person in evening.people(event, day) if not person.left] if event.is_evening else []
-    own = Game.objects.filter(author=viewer_of(request).account).exclude(token=None).order_by("-id")
-    context = _preview(form, game, seats) | {
+    own = Game.objects.filter(entered_by(viewer_of(request))).exclude(token=None).order_by("-id")
+    context = _preview(form, game, seats, viewer_of(request)) | {
         "event": event,
         "game": game,
         "conflict": conflict,
         "is_new": "slug" in (request.resolver_match.kwargs if request.resolver_match else {}),
         "here": here,
+        # What was typed for one seated table must not come back in another's form.
+        "kept_as": f"{game.stage_id}/{game.round}/{game.table}" if planned_places(game.stage) else "",
         "near": [person.player.name for person in here] if event.is_evening else evening.entrants(game),
         "seat_numbers": [str(number) for number in SEATS],
         "usual_bonuses": _usual_bonuses(event.rules),

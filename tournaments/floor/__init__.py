@@ -1,0 +1,1 @@
+"""Running a tournament's day: judges' links, the board, the cut, and what comes next."""
