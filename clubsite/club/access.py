@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
@@ -26,6 +26,7 @@ class Viewer:
     account: Account | None = None
     #: The secret links that this device has followed and that still work, the latest first.
     links: tuple[Link, ...] = ()
+    _: KW_ONLY
     #: The shell and the recount, from which no result is hidden. Never true of a request.
     sees_all: bool = False
     #: Tells apart the phones that hold one link.
@@ -62,7 +63,7 @@ def viewer_of(request: HttpRequest) -> Viewer:
     user = getattr(request, "user", None)
     links = _links_of(request)
     device = request.session.get("device", "") if links else ""
-    return Viewer(user if isinstance(user, Account) else None, links, device)
+    return Viewer(user if isinstance(user, Account) else None, links, device=device)
 
 
 def _links_of(request: HttpRequest) -> tuple[Link, ...]:

@@ -63,6 +63,7 @@ def test_corrections_are_for_the_own_table_even_while_hidden(cup):
     assert phone.post(new_url(cup), sheet(cup, OTHERS, round=2, token=other.token)).status_code == 403
 
     start_hiding(cup, "standings", own.stage, 1)
+    assert "Лиса" not in phone.get(other.get_absolute_url()).text
     assert "Correct" in phone.get(own.get_absolute_url()).text
     edit = f"/games/{own.pk}/edit/"
     assert "table 1 only" in phone.post(edit, filled(phone.get(edit), table=2, round=2)).text
