@@ -43,7 +43,7 @@ def seated_sheet(stage: Stage, table: PlannedTable) -> Sheet:
 
 def filled_sheets(event: Event, viewer: Viewer, stage: Stage | None, number: int | None) -> list[Sheet]:
     games = Game.objects.filter(stage__event=event).exclude(status=Game.Status.DRAFT)
-    if stage:
+    if stage and number:
         games = games.filter(stage=stage, round=number)
     whole = set(games.visible_to(viewer).values_list("pk", flat=True))
     shown = (

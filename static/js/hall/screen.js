@@ -1,7 +1,7 @@
 // Turns the projector's slides, and keeps its place when the results refresh.
 
 const SLIDE_MS = 12000;
-const SMALLEST = 0.6;
+const SMALLEST = 0.5;
 const KEYS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1 };
 let index = 0;
 let shownId;
@@ -11,7 +11,10 @@ let timer;
 function fit(slide) {
   for (const name of slide.querySelectorAll("li > span")) {
     name.style.fontSize = "";
-    const share = name.clientWidth / name.scrollWidth;
+    // Not scrollWidth, which is rounded: half a pixel too much already costs three letters.
+    const letters = new Range();
+    letters.selectNodeContents(name);
+    const share = name.getBoundingClientRect().width / letters.getBoundingClientRect().width;
     if (share < 1) name.style.fontSize = `${Math.max(SMALLEST, share - 0.03)}em`;
   }
 }
