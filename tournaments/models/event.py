@@ -113,7 +113,7 @@ class Event(Fact):
         return event
 
     @classmethod
-    def played_by(cls, player: int) -> models.QuerySet[Self]:
+    def played_by(cls, player: int) -> models.QuerySet["Event"]:
         """The events in which the player is entered, stands in, or has sat at a table."""
         ways = (
             "stages__roster__player",
@@ -183,7 +183,7 @@ class Stage(Named):
     def snapshots(cls, keys: Collection[int]) -> dict[int, Snapshot]:
         """With the seating, as the players of each `round/table`."""
         stages = super().snapshots(keys)
-        placements = cls.placements.field.model.objects
+        placements = cls.placements.field.model._base_manager
         for batch in batches(stages):
             rows = placements.filter(stage__in=batch).values_list("stage", "round", "table", "player")
             for stage, number, table, player in rows:

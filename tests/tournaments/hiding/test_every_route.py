@@ -20,7 +20,8 @@ from tournaments.models import Game
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>|\(\?P<(\w+)>[^)]*\)")
 #: What differs between any two requests: tokens of forms, a fresh seed, and the time of day.
 NOISE = re.compile(
-    r'\b[A-Za-z0-9]{64}\b|\b[0-9a-f]{32}\b|(?<=name="token" value=")[^"]+|name="seed" value="\d+|\b\d\d:\d\d\b'
+    r'\b[A-Za-z0-9]{64}\b|\b[0-9a-f]{32}\b'
+    r'|(?<=name="token" value=")[^"]+|name="seed" value="\d+|\b\d\d:\d\d\b'
 )
 
 
