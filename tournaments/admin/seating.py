@@ -9,7 +9,7 @@ from tournaments.models import Placement, TableJudge, Wish, Withdrawal
 
 @admin.register(Placement)
 class PlacementAdmin(PartAdmin[Placement]):
-    """Seats come in whole tables, so only the seating's own pages add them."""
+    """Seats come in whole tables, so only the seating's own pages change them."""
 
     list_display = ["player", "round", "table", "seat", "stage", "stage__event"]
     list_filter = [("stage__event", admin.RelatedOnlyFieldListFilter)]
@@ -21,6 +21,11 @@ class PlacementAdmin(PartAdmin[Placement]):
 
     def has_change_permission(self, request: HttpRequest, obj: Placement | None = None) -> bool:
         return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Placement | None = None) -> bool:
+        # Deleting a stage or an event asks this too, and takes the whole seating.
+        page = request.resolver_match.url_name if request.resolver_match else None
+        return "placement" not in (page or "") and super().has_delete_permission(request, obj)
 
 
 @admin.register(TableJudge)

@@ -1,7 +1,7 @@
 """From a stage's facts and the organiser's numbers to a request for the draw, and back to tables."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from queue import SimpleQueue
@@ -20,9 +20,10 @@ class Remainder:
         self.seating, self.first_round, self.players = seating, first_round, seating.active
         self.index = {player: index for index, player in enumerate(self.players)}
         # A protocol knows better than the plan who sat at the table.
+        sat: dict[tuple[int, int], Sequence[int | None]] = {**seating.tables, **seating.played}
         self.earlier = [
             PlayedTable(table - 1, [self.index.get(player or 0) for player in players])
-            for (number, table), players in sorted({**seating.tables, **seating.played}.items())
+            for (number, table), players in sorted(sat.items())
             if number < first_round
         ]
         self.had = Counter(player for _table, players in self.earlier for player in players)

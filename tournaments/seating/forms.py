@@ -62,7 +62,7 @@ class DrawForm(SeatingForm):
         label=_("Or keep this number, and by lot:"),
         choices=[(1, ""), (-1, "")],
         coerce=int,
-        empty_value=0,
+        empty_value=None,
         required=False,
         widget=forms.HiddenInput,
     )
@@ -99,13 +99,14 @@ class DrawForm(SeatingForm):
     def clean_first_round(self) -> int:
         number: int = self.cleaned_data["first_round"]
         first = self.seating.first_open_round
-        if not first <= number <= (last := max(first, self.seating.last_round + 1)):
+        last = max(first, self.seating.last_round + 1)
+        if not first <= number <= last:
             self.fields["first_round"].widget = forms.NumberInput()
             message = gettext("Choose from %(first)s to %(last)s. Rounds with protocols or drafts stay.")
             raise forms.ValidationError(message % {"first": first, "last": last})
         return number
 
-    def check(self, first_round: int, tables: int, games: int, uneven: int, seed: int) -> None:
+    def check(self, first_round: int, tables: int, games: int, uneven: int | None, seed: int) -> None:
         remainder = Remainder(self.seating, first_round)
         # Ten games each fill any tables: after earlier rounds, only what is left of them has to.
         check_numbers(len(remainder.players), tables, TABLE_SIZE if remainder.earlier else games)
@@ -113,7 +114,8 @@ class DrawForm(SeatingForm):
         if not any(left):
             raise Refusal(Message("Everyone already has that many games before this round."))
         if sum(left) % TABLE_SIZE:
-            odd_ones = remainder.odd_ones(games, uneven, seed) if uneven else []
+            step = uneven or 0
+            odd_ones = remainder.odd_ones(games, step, seed) if step else []
             self._offer(remainder, games, seed)
             # A choice holds only for the names that were shown with it.
             if not odd_ones or self.data.get("offered") != self.offered:
@@ -125,7 +127,7 @@ class DrawForm(SeatingForm):
                         nearest=nearest,
                     )
                 )
-            left = remainder.games(games, uneven, odd_ones)
+            left = remainder.games(games, step, odd_ones)
         request = remainder.request(left, tables, seed)
         tables_by_round(request)
         self.draw = Draw(remainder, request)

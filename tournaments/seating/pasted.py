@@ -9,15 +9,16 @@ from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key, similar_names, tidy_name
 from tournaments.rules.seating.request import TABLE_SIZE
 
+#: As name keys, in which “№” is “no”.
 _WORDS = {
     "round": "round|game|тур|раунд|игра",
     "table": "table|стол",
-    "seat": "seat|slot|место|слот|бокс|номер|№|#",
+    "seat": "seat|slot|место|слот|бокс|номер|no|#",
     "player": "player|name|nickname|игрок|ник|никнейм|имя",
 }
 _LEADING = {
     kind: re.compile(
-        rf"(?:(?:{words})\s*[№#]?\s*(\d{{1,3}})|(\d{{1,3}})(?:-?[йя])?\s+(?:{words}))\b[\s.,/|–—-]*"
+        rf"(?:(?:{words})\s*(?:no|#)?\s*(\d{{1,3}})|(\d{{1,3}})(?:-?[йя])?\s+(?:{words}))\b[\s.,/|–—-]*"
     )
     for kind, words in _WORDS.items()
     if kind in ("round", "table")
@@ -131,7 +132,7 @@ class _Reader:
                 if is_label or not self.headings:
                     continue
             if not self.resting:
-                own, name = self._unnumbered(cell)
+                own, name = self._unnumbered(cell) if self.is_name(cell) else (None, cell)
                 self._seat((self._under("round", at), self._under("table", at)), own or seat, name)
 
     def _under(self, kind: str, column: int) -> int:
@@ -147,7 +148,8 @@ class _Reader:
             self.problems.append(
                 Message("Line %(line)s: “%(name)s” is not on the roster.", line=self.line, name=name[:60])
             )
-            if alike := similar_names(name, self.names.values()):
+            known = self.names.values()
+            if alike := similar_names(name, known) or similar_names(self._unnumbered(name)[1], known):
                 self.problems.append(Message("The roster has: %(names)s.", names=", ".join(alike)))
 
     def tables(self) -> dict[tuple[int, int], list[int]]:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from clubsite.club.live import polled, render_live
+from clubsite.club.models import Player
 from tournaments.rules.seating.fairness import Fairness, fairness
 from tournaments.rules.seating.request import PlayedTable
 from tournaments.seating.plan import planned_tables
@@ -58,7 +59,7 @@ def _by_round(seating: Seating, request: HttpRequest) -> dict[str, Any]:
 def _by_player(seating: Seating, request: HttpRequest) -> dict[str, Any]:
     tables = planned_tables(seating.stage)
     rounds = sorted({table.round for table in tables})
-    places = defaultdict(dict[int, tuple[int, int]])
+    places: dict[Player, dict[int, tuple[int, int]]] = defaultdict(dict)
     for table in tables:
         for seat, player in enumerate(table.players, 1):
             places[player][table.round] = table.table, seat
@@ -90,7 +91,7 @@ def _fairness(seating: Seating, request: HttpRequest) -> dict[str, Any]:
     def shade(count: int) -> int:
         return count and 1 + (count - least) * (SHADES - 1) // max(most - least, 1)
 
-    margin = len(names) // 3 if len(names) <= MOST_LABELS else 0
+    margin = len(names) * 2 // 5 if len(names) <= MOST_LABELS else 0
     return {
         "view": "fairness",
         "fairness": measured,
