@@ -33,8 +33,9 @@ _MOST_PROBLEMS = 8
 def read_seating(text: str, roster: Mapping[str, int]) -> dict[tuple[int, int], list[int]]:
     """Each round and table's players in seat order. `roster` gives a player's id by name."""
     reader = _Reader(roster)
-    delimiter = next((mark for mark in "\t;" if mark in text), ",")
-    for reader.line, line in enumerate(text.splitlines(), 1):
+    lines = text.splitlines()
+    delimiter = max("\t;,", key=lambda mark: sum(mark in line and not reader.is_name(line) for line in lines))
+    for reader.line, line in enumerate(lines, 1):
         whole = delimiter != "\t" and reader.is_name(line)
         cells = [line] if whole else next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
         reader.read([tidy_name(cell) for cell in cells])
@@ -156,6 +157,9 @@ class _Reader:
         if not self.seats:
             self.problems.append(Message("No players were found. See the examples below."))
         tables = {place: self._in_order(place, seats) for place, seats in sorted(self.seats.items())}
+        used = {table for _round, table in tables}
+        if missing := set(range(1, max(used, default=0))) - used:
+            self.problems.append(Message("Nobody sits at table %(table)s.", table=min(missing)))
         sittings = Counter((number, player) for (number, _), players in tables.items() for player in players)
         self.problems += [
             Message("%(name)s sits twice in round %(round)s.", name=self.names[player], round=number)

@@ -62,6 +62,7 @@ def test_layouts(layout):
         (["Стол 1", *ONE, "Стол 2", *TWO[:9], "еж"], "Ёж sits twice in round 1"),
         (["Стол 1", *numbered(ONE[:9]), f"9. {ONE[9]}"], "a seat number repeats"),
         (["Тур 0", *ONE], "counted from 1"),
+        (["Стол 2", *ONE], "Nobody sits at table 1"),
         (["hello"], "No players were found"),
     ],
 )
