@@ -93,7 +93,13 @@ class Day:
         event, stage = self.event, self.stage
         games = Game.objects.visible_to(self.viewer).filter(stage=stage, status=Game.Status.FINISHED)
         if game := games.exclude(protest="").filter(protest_outcome="").order_by("round", "table").first():
-            return Step("protest", _("Protest"), str(game), _("Decide the protest"), game.get_absolute_url())
+            return Step(
+                "protest",
+                _("Protest"),
+                str(game),
+                _("Decide the protest"),
+                game.get_absolute_url() + "#outcome",
+            )
         if stage.advancing or stage_after(stage):
             hint = _("“%(stage)s” is played out.") % {"stage": stage}
             return Step("cut", _("Who goes through"), hint, _("See the list"), self._at("cut", stage.pk))

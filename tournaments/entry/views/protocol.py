@@ -126,7 +126,8 @@ def _page(
         "is_new": "slug" in (request.resolver_match.kwargs if request.resolver_match else {}),
         "here": here,
         # What was typed for one seated table must not come back in another's form.
-        "kept_as": f"{game.stage_id}/{game.round}/{game.table}" if planned_places(game.stage) else "",
+        "kept_as": f"{game.stage_id}/{game.round}/{game.table}",
+        "is_seated": bool(planned_places(game.stage)),
         "near": [person.player.name for person in here] if event.is_evening else evening.entrants(game),
         "seat_numbers": [str(number) for number in SEATS],
         "usual_bonuses": _usual_bonuses(event.rules),
