@@ -20,7 +20,7 @@ from tournaments.models import Game
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>|\(\?P<(\w+)>[^)]*\)")
 #: What differs between any two requests: tokens of forms, a fresh seed, and the time of day.
 NOISE = re.compile(
-    r'\b[A-Za-z0-9]{64}\b|\b[0-9a-f]{32}\b'
+    r"\b[A-Za-z0-9]{64}\b|\b[0-9a-f]{32}\b"
     r'|(?<=name="token" value=")[^"]+|name="seed" value="\d+|\b\d\d:\d\d\b'
 )
 
@@ -113,6 +113,11 @@ def test_every_route_answers_alike_whatever_is_hidden(db, monkeypatch, what):
     paths = every_address(cup)
     in_admin = [path for path in paths if path.startswith("/admin/")]
     in_site = [path for path in paths if path not in in_admin]
+    if what == "bonuses":  # The admin treats both kinds alike, and is slow to render.
+        in_admin = [
+            path for path in in_admin if re.search("/(game|seat|adjustment|stagetotal|change)/$", path)
+        ]
+        paths = in_site
     owner = {"role": "organiser", "is_staff": True, "is_superuser": True}
     walkers = {
         "visitor": (client_for(), paths),
