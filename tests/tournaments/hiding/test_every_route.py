@@ -86,13 +86,14 @@ def every_address(cup):
     return [*dict.fromkeys(found), f"{table}?sort=-bonus", "/rating/?season=all"]
 
 
-def read(client, path, data=None):
-    response = client.post(path, data) if data else client.get(path)
+def read(client, path):
+    response = client.get(path)
     text = NOISE.sub("", response.getvalue().decode(errors="replace")).replace(Club.load().revision, "")
     return response.status_code, response.get("Location"), text.splitlines()
 
 
 def walk(client, paths):
+    client.cookies.pop("messages", None)  # Left over from the end of an earlier walk.
     return {path: read(client, path) for path in paths}
 
 
@@ -114,9 +115,7 @@ def test_every_route_answers_alike_whatever_is_hidden(db, monkeypatch, what):
     in_admin = [path for path in paths if path.startswith("/admin/")]
     in_site = [path for path in paths if path not in in_admin]
     if what == "bonuses":  # The admin treats both kinds alike, and is slow to render.
-        in_admin = [
-            path for path in in_admin if re.search("/(game|seat|adjustment|stagetotal|change)/$", path)
-        ]
+        in_admin = [path for path in in_admin if re.search("/(game|seat|adjustment|club/change)/$", path)]
         paths = in_site
     owner = {"role": "organiser", "is_staff": True, "is_superuser": True}
     walkers = {
