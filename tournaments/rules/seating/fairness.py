@@ -34,7 +34,7 @@ class Fairness:
         # The same sum, counted by the players that two games of different rounds have in common.
         game_pairs = comb(games, 2) - sum(table * count for table, count in enumerate(at_table))
         overlaps = _evenly(sum(comb(count, 2) for count in each), game_pairs)
-        by_games = overlaps + (games * TABLE_SIZE**2 - sum(count**2 for count in each)) // 2
+        by_games: int = overlaps + (games * TABLE_SIZE**2 - sum(count**2 for count in each)) // 2
         return max(_evenly(sum(pairs), len(pairs)), by_games)
 
     @property
