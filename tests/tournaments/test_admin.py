@@ -41,6 +41,11 @@ def one_of_everything(number):
     models.Substitution.objects.create(stage=stage, replaced=player, substitute=other)
     models.Adjustment.objects.create(stage=stage, player=player, amount=1, reason="prize")
     models.Lot.objects.create(stage=stage, team=team, order=1)
+    models.Placement.objects.create(stage=stage, round=2, table=1, seat=1, player=player)
+    models.TableJudge.objects.create(event=event, table=1, judge=other)
+    models.Wish.objects.create(event=event, player=player, other=other)
+    models.Withdrawal.objects.create(stage=stage, player=player, from_round=3)
+    models.Ceremony.objects.create(event=event, places=3)
 
 
 def test_every_model_has_pages_whose_queries_do_not_grow(owner):
@@ -63,7 +68,7 @@ def test_every_model_has_pages_whose_queries_do_not_grow(owner):
 def test_every_editable_record_saves_as_it_is_shown(owner):
     one_of_everything(1)
     changes = Change.objects.count()
-    derived = {Seat, models.StageTotal, models.SeasonTotal, models.SeasonOutcome}
+    derived = {Seat, models.Placement, models.StageTotal, models.SeasonTotal, models.SeasonOutcome}
     for model in MODELS:
         assert send(owner, page_of(model.objects.first())).status_code == (403 if model in derived else 302)
     assert Change.objects.count() == changes
