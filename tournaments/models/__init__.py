@@ -1,6 +1,7 @@
 from tournaments.models.ceremony import Ceremony
 from tournaments.models.event import MAIN_STAGE, Event, Stage
 from tournaments.models.game import Game, Seat
+from tournaments.models.live import GameLog, Move, Takeover
 from tournaments.models.participants import (
     Adjustment,
     Attendance,
@@ -20,8 +21,10 @@ __all__ = [
     "Ceremony",
     "Event",
     "Game",
+    "GameLog",
     "Lot",
     "Membership",
+    "Move",
     "Placement",
     "RosterPlace",
     "SeasonOutcome",
@@ -31,6 +34,7 @@ __all__ = [
     "StageTotal",
     "Substitution",
     "TableJudge",
+    "Takeover",
     "Team",
     "Wish",
     "Withdrawal",

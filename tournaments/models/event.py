@@ -46,6 +46,11 @@ class Event(Fact):
         STANDINGS = "standings", _("All results")
         BONUSES = "bonuses", _("Only the bonuses")
 
+    class FirstVote(models.TextChoices):
+        ORDINARY = "ordinary", _("As on any day")
+        NONE = "none", _("There is none")
+        LIFT_ONLY = "lift_only", _("Only a lift removes players")
+
     name = models.CharField(_("name"), max_length=120, blank=True)
     key = models.TextField(editable=False)
     slug = models.SlugField(
@@ -61,6 +66,20 @@ class Event(Fact):
     preset = models.CharField(_("rules"), max_length=16, choices=PRESET_NAMES, default=DEFAULT_PRESET)
     #: Every setting, copied from the preset, so that a later change to a preset changes no event.
     settings = models.JSONField(_("scoring settings"), default=dict, blank=True)
+    first_vote = models.CharField(
+        _("the first day's vote"), max_length=16, choices=FirstVote, default=FirstVote.ORDINARY, blank=True
+    )
+    lift_three_of_nine = models.BooleanField(
+        _("three of nine may be lifted"),
+        null=True,
+        blank=True,
+        choices=[(None, _("By the rules: not under FIIM")), (True, _("Allowed")), (False, _("Not allowed"))],
+    )
+    third_foul_always_short = models.BooleanField(
+        _("a third foul always leaves a speech of 30 seconds"),
+        default=False,
+        help_text=_("Otherwise the speech is lost, unless three or four are at the table."),
+    )
     counts_in_rating = models.BooleanField(_("counts toward the club rating"), default=True)
     closed = models.BooleanField(
         _("over"), default=False, help_text=_("Once an event is over, its results are final and locked.")
@@ -127,6 +146,16 @@ class Event(Fact):
     @property
     def rules(self) -> Rules:
         return PRESETS[self.preset].changed(self.settings or {})
+
+    @property
+    def switches(self) -> dict[str, Any]:
+        """What clubs vary in the course of a game, as `rules.live` takes it."""
+        lifts = self.lift_three_of_nine
+        return {
+            "first_vote": str(self.first_vote or self.FirstVote.ORDINARY),
+            "lift_three_of_nine": not self.preset.startswith("fiim") if lifts is None else lifts,
+            "third_foul_always_short": self.third_foul_always_short,
+        }
 
     @property
     def is_evening(self) -> bool:
