@@ -1,0 +1,1 @@
+"""Games run from the console: their logs, their spectators and their stories."""
