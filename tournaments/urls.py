@@ -8,4 +8,5 @@ urlpatterns = [
     path("", include("tournaments.floor.urls")),
     path("", include("tournaments.seating.urls")),
     path("", include("tournaments.hall.urls")),
+    path("", include("tournaments.live.urls")),
 ]

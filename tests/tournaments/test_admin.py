@@ -9,6 +9,7 @@ from clubsite.club.models import Change, Club, Player, Season
 from tests.tournaments.factories import ROLES, TEN, make_event, make_game
 from tests.tournaments.forms import filled, send, totals
 from tournaments import models
+from tournaments.live.store import store_log
 from tournaments.models import Event, Game, Seat, Stage
 from tournaments.rules.presets import PRESETS
 
@@ -33,7 +34,9 @@ def act(client, action, rows, **more):
 def one_of_everything(number):
     event = make_event(slug=f"cup{number}")
     stage, player, other = event.stages.get(), *Player.for_names([f"Ёж {number}", f"Уж {number}"]).values()
-    make_game(event, judge=player, named_season=Season.objects.create(name=str(number)))
+    game = make_game(event, judge=player, named_season=Season.objects.create(name=str(number)))
+    log = store_log(game, event.switches | {"light": False}, [{"kind": "roles", "roles": ROLES}])
+    models.Takeover.objects.create(log=log)
     team = models.Team.objects.create(event=event, name="Лес")
     models.Membership.objects.create(team=team, player=player)
     models.Attendance.objects.create(event=event, player=player)
@@ -69,6 +72,7 @@ def test_every_editable_record_saves_as_it_is_shown(owner):
     one_of_everything(1)
     changes = Change.objects.count()
     derived = {Seat, models.Placement, models.StageTotal, models.SeasonTotal, models.SeasonOutcome}
+    derived |= {models.GameLog, models.Move, models.Takeover}
     for model in MODELS:
         assert send(owner, page_of(model.objects.first())).status_code == (403 if model in derived else 302)
     assert Change.objects.count() == changes

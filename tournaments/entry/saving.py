@@ -19,6 +19,8 @@ from tournaments.entry.history import Difference, differences
 from tournaments.entry.new_game import next_number
 from tournaments.entry.progress import replayed_by
 from tournaments.entry.protocol_form import ProtocolForm
+from tournaments.live import starting
+from tournaments.live.store import locked_log
 from tournaments.models import Game, Seat
 from tournaments.rules.bonus_limits import bonus_warnings
 from tournaments.rules.protocol import SEATS, Problem
@@ -60,7 +62,7 @@ def save_protocol(data: QueryDict, game: Game, viewer: Viewer) -> Outcome:
     try:
         with writing(viewer.account):
             outcome = Outcome(form_for(data, game, viewer))
-            saved = _save(outcome.form, viewer, as_draft=data.get("action") == "draft")
+            saved = _save(outcome.form, viewer, data.get("action", ""))
         # Not before here: the recount at the block's end may still refuse.
         outcome.saved = saved
     except Conflict as conflict:
@@ -77,18 +79,21 @@ def as_another_game(data: QueryDict) -> QueryDict:
     return data
 
 
-def _save(form: ProtocolForm, viewer: Viewer, *, as_draft: bool) -> bool:
+def _save(form: ProtocolForm, viewer: Viewer, action: str) -> bool:
     game = form.game
+    log = locked_log(game.pk) if game.pk else None
+    goes_live = game.is_draft and action in starting.MODES
     version, was_draft = game.stored_version(), game.is_draft
     before = Game.snapshots([game.pk])[game.pk] if game.pk else {}
     seats = form.read()
-    if was_draft and not as_draft:
+    if was_draft and action != "draft" and not goes_live:
         game.status = Game.Status.FINISHED
     if was_draft and not form.head.cleaned_data.get("round"):
         game.round = next_number(game)
     form.show(_beyond_rights(form, viewer))
     if rights.may_write(viewer, game):
         form.show(_problems(form, seats, is_first_save=was_draft))
+        form.show(starting.start_problems(game, seats) if goes_live else ())
     if form.has_errors:
         return False
 
@@ -108,6 +113,11 @@ def _save(form: ProtocolForm, viewer: Viewer, *, as_draft: bool) -> bool:
         form.rebase(version)
         last = Change.of(game).first()
         raise Conflict(changed, last.by if last else None, last.at if last else None)
+    if goes_live:
+        starting.start(game, action)
+    elif log:
+        log.copied_at = log.length
+        log.save(update_fields=["copied_at"])
     return True
 
 

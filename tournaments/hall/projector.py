@@ -11,6 +11,7 @@ from clubsite.club.access import VISITOR
 from clubsite.club.live import polled, render_live
 from tournaments.hall.prizes import prizes, total_of
 from tournaments.hall.timetable import Round, Timetable
+from tournaments.live.judging import running
 from tournaments.models import Ceremony
 from tournaments.results.standings import StandingRow, Standings
 from tournaments.views.lookup import event_at
@@ -34,7 +35,12 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
         if ceremony := Ceremony.objects.filter(event=event).first():
             return _revealed(ceremony)
         timetable, standings = Timetable(event), Standings(event, viewer=VISITOR)
+        logs = list(running().filter(game__stage__event=event))
         slides = [
+            *(
+                {"id": f"running-{index}", "title": _("At the tables now"), "logs": group}
+                for index, group in enumerate(chunks(logs, COLUMNS))
+            ),
             *(slide for each in timetable.coming() for slide in _seating(each)),
             *_standings("players", _("Standings"), standings.players()),
             *_standings("teams", _("Teams"), standings.teams()),

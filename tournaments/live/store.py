@@ -9,7 +9,7 @@ from django.db import transaction
 
 from clubsite.club.rules.messages import Refusal
 from tournaments.models import Game, GameLog, Move
-from tournaments.rules.live.course import play
+from tournaments.rules.live.course import Course, play
 
 Body = dict[str, Any]
 
@@ -31,7 +31,7 @@ def body_of(move: Mapping[str, Any]) -> Body:
 def store_log(game: Game, switches: Mapping[str, Any], moves: Sequence[Mapping[str, Any]]) -> GameLog:
     """Give a stored game a whole log, in place of any that it had. Raises `Refusal` for an illegal one."""
     bodies = [body_of(move) for move in moves]
-    play(dict(switches), bodies)
+    play(switches, bodies)
     with transaction.atomic():
         GameLog.objects.filter(game=game).delete()
         log = GameLog.objects.create(game=game, switches=dict(switches), length=len(bodies))
@@ -74,14 +74,10 @@ def append(log: GameLog, after: str, batch: Sequence[Body]) -> Receipt:
 
 def _legal_start(switches: Body, stored: list[Body], new: list[Body]) -> tuple[int, Refusal | None]:
     """How many of the new moves the rules allow, and their objection to the next."""
-    bodies = [body_of(move) for move in (*stored, *new)]
-    legal, illegal, count = 0, len(new) + 1, len(new)
-    objection = None
-    while count > legal:
+    course = Course(switches)
+    for count, move in enumerate([*stored, *new], -len(stored)):
         try:
-            play(switches, bodies[: len(stored) + count])
-            legal = count
+            course.add(move)
         except Refusal as refusal:
-            illegal, objection = count, refusal
-        count = (legal + illegal) // 2
-    return legal, objection
+            return max(count, 0), refusal
+    return len(new), None

@@ -58,12 +58,13 @@ class RulesForm(FactForm[Event]):
 
     class Meta:
         model = Event
-        fields = ["preset"]
+        fields = ["preset", "first_vote", "lift_three_of_nine", "third_foul_always_short"]
         widgets = {"preset": forms.HiddenInput}
 
     def __init__(self, *args: Any, reset_to: str = "", **options: Any) -> None:
         super().__init__(*args, **options)
         event = self.instance
+        self.fields["first_vote"].choices = Event.FirstVote.choices  # type: ignore[attr-defined]
         self.presets = possible_presets(event)
         self.is_reset = not self.is_bound and reset_to in self.presets
         if self.is_reset:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from clubsite.club.access import viewer_of
 from clubsite.club.live import render_live
 from tournaments.hiding import without_bonuses
+from tournaments.live.story import story_of
 from tournaments.models import Event, Game
 from tournaments.results.seats import score_game
 
@@ -35,6 +36,7 @@ def hidden_game_page(request: HttpRequest, pk: int) -> HttpResponse | None:
             "game": game,
             "rows": [(seat, scores.get(seat.number)) for seat in seats],
             "many_stages": game.event.stages.count() > 1,
+            "story": story_of(game, seats),
         }
 
     context = {"title": str(stored), "event": stored.event}

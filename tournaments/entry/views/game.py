@@ -17,6 +17,9 @@ from clubsite.club.wording import say
 from clubsite.club.writing import writing
 from tournaments.entry import rights, saving
 from tournaments.entry.history import history
+from tournaments.live.judging import running
+from tournaments.live.story import story_of
+from tournaments.live.watching import leave_for
 from tournaments.models import Game
 from tournaments.models.game import NOTES_LENGTH, REASON_LENGTH
 from tournaments.results.seats import score_game
@@ -33,6 +36,8 @@ def visible_game(request: HttpRequest, pk: int) -> Game:
 def game_page(request: HttpRequest, pk: int) -> HttpResponse:
     if (hidden := hidden_game_page(request, pk)) is not None:
         return hidden
+    if log := running().filter(game=pk).first():
+        return leave_for(request, log.get_absolute_url())
     game = visible_game(request, pk)
 
     def build() -> dict[str, Any]:
@@ -43,6 +48,7 @@ def game_page(request: HttpRequest, pk: int) -> HttpResponse:
             "replay": game.replays.exclude(status=Game.Status.DRAFT).order_by("id").last(),
             "many_stages": game.event.stages.count() > 1,
             "history": history(game),
+            "story": story_of(game, seats),
         }
 
     context = {"game": game, "event": game.event, "reason_length": REASON_LENGTH}

@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -21,6 +22,7 @@ from tournaments.entry.progress import planned_places
 from tournaments.entry.protocol_form import ProtocolForm
 from tournaments.entry.saving import Conflict, as_another_game, form_for, save_protocol, warnings_for
 from tournaments.entry.views.game import visible_game
+from tournaments.live import hand_over, starting
 from tournaments.locks import closed_event
 from tournaments.models import Event, Game, Seat
 from tournaments.models.game import entered_by
@@ -65,7 +67,12 @@ def _instead_of_a_new_form(request: HttpRequest, game: Game) -> HttpResponse | N
 def game_edit(request: HttpRequest, pk: int) -> HttpResponse:
     game = visible_game(request, pk)
     rights.require(rights.may_write(viewer_of(request), game))
-    return _protocol(request, game, list(game.seats.select_related("player")))
+    seats = list(game.seats.select_related("player"))
+    if request.method != "POST" and (log := hand_over.running_log(game)):
+        if "filled" not in request.GET and not hand_over.is_over(log):
+            return redirect("tournaments:console", pk)
+        hand_over.fill(game, seats, log)
+    return _protocol(request, game, seats)
 
 
 def _protocol(request: HttpRequest, game: Game, seats: Sequence[Seat]) -> HttpResponse:
@@ -93,8 +100,13 @@ def _protocol(request: HttpRequest, game: Game, seats: Sequence[Seat]) -> HttpRe
         typed = form_for(data, game, viewer)
         return _page(request, outcome.form, typed.game, typed.read(), outcome.conflict)
     saved = outcome.form.game
-    messages.success(request, _("The draft is saved. Only you see it.") if saved.is_draft else _("Saved."))
-    address = saved.get_absolute_url()
+    if saved.is_draft and action in starting.MODES:
+        address = reverse("tournaments:console", args=[saved.pk])
+    else:
+        messages.success(
+            request, _("The draft is saved. Only you see it.") if saved.is_draft else _("Saved.")
+        )
+        address = saved.get_absolute_url()
     return HttpResponseClientRedirect(address) if HtmxDetails(request) else redirect(address)
 
 
@@ -123,6 +135,7 @@ def _page(
         "event": event,
         "game": game,
         "conflict": conflict,
+        "log": hand_over.running_log(game),
         "is_new": "slug" in (request.resolver_match.kwargs if request.resolver_match else {}),
         "here": here,
         # What was typed for one seated table must not come back in another's form.

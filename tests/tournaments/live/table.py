@@ -1,0 +1,53 @@
+"""A game at the console, driven as a phone would."""
+
+import secrets
+
+from tests.tournaments.entry.sheets import new_url, sheet
+from tests.tournaments.factories import ROLES
+from tournaments.models import GameLog
+from tournaments.rules.live.course import play
+
+NEXT = {"kind": "next"}
+DEAL = {"kind": "roles", "roles": ROLES}
+
+
+def foul(seat):
+    return {"kind": "foul", "seat": seat}
+
+
+def start(client, event, action="live", **fields):
+    response = client.post(
+        new_url(event), sheet(event, roles=["civilian"] * 10, winner="", action=action, **fields)
+    )
+    log = GameLog.objects.latest("pk")
+    assert response.url == f"/games/{log.game_id}/console/"
+    return log
+
+
+class Phone:
+    def __init__(self, client, log):
+        self.client, self.log, self.device = client, log, secrets.token_hex(4)
+        self.moves = log.numbered()
+
+    def add(self, *bodies):
+        for body in bodies:
+            self.moves.append(body | {"id": secrets.token_hex(4), "seq": len(self.moves) + 1})
+
+    def send(self, since=0, *, take=False):
+        after = self.moves[since - 1]["id"] if since else ""
+        batch = {"key": self.log.key, "device": self.device, "take": take, "after": after}
+        url = f"/games/{self.log.game_id}/moves/"
+        return self.client.post(url, batch | {"moves": self.moves[since:]}, "application/json").json()
+
+    def make(self, *bodies):
+        self.add(*bodies)
+        answer = self.send()
+        assert answer == {"status": "saved"}, answer
+
+
+def until(step, moves, switches):
+    """The moves, and as many taps on "next" as lead to the step."""
+    moves = list(moves)
+    while play(switches, moves).step != step:
+        moves.append(NEXT)
+    return moves

@@ -1,0 +1,44 @@
+"""Who judges a running game. It is a draft, so the readers' gate shows it to its author alone."""
+
+from django.db import models
+
+from clubsite.club.access import Viewer
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.writing import writing
+from tournaments.entry import rights
+from tournaments.live.store import locked_log
+from tournaments.locks import closed_event
+from tournaments.models import Game, GameLog, Takeover
+
+
+def running() -> models.QuerySet[GameLog]:
+    logs = GameLog.objects.filter(game__status=Game.Status.DRAFT, game__stage__event__closed=False)
+    return logs.select_related("game__stage__event", "game__judge").order_by("game__table", "id")
+
+
+def judges(viewer: Viewer, game: Game) -> bool:
+    return rights.may_write(viewer, game) and Game.objects.visible_to(viewer).filter(pk=game.pk).exists()
+
+
+def may_take_over(viewer: Viewer, game: Game) -> bool:
+    """A judge with no account is known only by their phone, so the link lets a second phone take over."""
+    return viewer.is_organiser or (bool(game.holder) and rights.link_for(viewer, game) is not None)
+
+
+def take_over(viewer: Viewer, pk: int) -> None:
+    with writing(viewer.account):
+        log = locked_log(pk)
+        if log is None or not log.game.is_draft:
+            raise Refusal(Message("This game is no longer being played."))
+        game = log.game
+        if judges(viewer, game):
+            return
+        rights.require(may_take_over(viewer, game))
+        if game.event.closed:
+            raise Refusal(closed_event(game.event))
+        link = rights.link_for(viewer, game)
+        game.author, game.holder = viewer.account, viewer.as_holder_of(link) if link else ""
+        game.save()
+        log.pen = ""
+        log.save(update_fields=["pen"])
+        Takeover.objects.create(log=log, by=viewer.account, link=link)
