@@ -137,8 +137,7 @@ const mustLive = (state, number) => must(seatOf(state, number).alive, `seat ${nu
 const livingAfter = (state, seat) => [...living(state).filter((n) => n > seat), ...living(state).filter((n) => n <= seat)];
 
 function tell(state, kind, facts = {}) {
-  const { day, phase } = state;
-  state.story.push({ kind, day, phase, seat: null, by: null, seats: [], count: null, detail: null, ...facts });
+  state.story.push({ kind, day: state.day, phase: state.phase, seat: null, by: null, seats: [], count: null, detail: null, ...facts });
 }
 
 function enter(state, step, turn = null) {
