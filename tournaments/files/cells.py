@@ -46,7 +46,7 @@ def _name(text: str) -> str:
     return name if name_key(name) else ""
 
 
-def _whole(least: int, most: int) -> Callable[[str], int]:
+def whole(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         with suppress(Refusal):
             number = parse_decimal(text)
@@ -64,7 +64,7 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
-_seat = _whole(SEATS[0], SEATS[-1])
+_seat = whole(SEATS[0], SEATS[-1])
 
 
 def _seats(text: str) -> frozenset[int]:
@@ -122,8 +122,8 @@ COLUMNS = {
     "season": Column(_name, ("сезон",)),
     "rated": Column(_flag, ("рейтинговая",)),
     "stage": Column(_name, ("этап",)),
-    "round": Column(_whole(1, NUMBER_LIMIT), ("тур", "игра")),
-    "table": Column(_whole(1, NUMBER_LIMIT), ("стол",)),
+    "round": Column(whole(1, NUMBER_LIMIT), ("тур", "игра")),
+    "table": Column(whole(1, NUMBER_LIMIT), ("стол",)),
     "seat": Column(_seat, ("место",)),
     "player": Column(_name, ("игрок", "ник")),
     "team": Column(_name, ("команда",)),
@@ -132,11 +132,11 @@ COLUMNS = {
     "winner": Column(_winner, ("победа", "победитель")),
     "first_killed": Column(_flag, ("пу",)),
     "best_move": Column(_seats, ("лх",)),
-    "best_move_blacks": Column(_whole(0, BEST_MOVE_SEATS), ("черных в лх",)),
+    "best_move_blacks": Column(whole(0, BEST_MOVE_SEATS), ("черных в лх",)),
     "bonus": Column(_points, ("доп",)),
     "penalty": Column(_points, ("штраф",)),
     "auto_bonus": Column(_flag, ("автодоп",)),
-    "fouls": Column(_whole(0, REMOVAL_FOULS), ("фолы",)),
+    "fouls": Column(whole(0, REMOVAL_FOULS), ("фолы",)),
     "removed": Column(_flag, ("удаление",)),
     "forfeit": Column(_flag, ("ппк",)),
     "best_move_void": Column(_flag, ("лх не засчитан",)),

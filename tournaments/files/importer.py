@@ -14,6 +14,7 @@ from clubsite.club.writing import writing
 from tournaments.files.plan import ImportPlan, plan_import
 from tournaments.files.records import GameRecord, Reading
 from tournaments.files.rules_file import EventRules
+from tournaments.live.store import store_log
 from tournaments.models import Event, Game, Membership, Seat, Stage, Team
 
 N = TypeVar("N", bound=Named)
@@ -87,10 +88,15 @@ def _store(plan: ImportPlan) -> None:
             "bonus": seat.bonus,
             "penalty": seat.penalty,
             "auto_bonus": seat.auto_bonus,
+            "bonus_reason": seat.bonus_reason,
+            "penalty_reason": seat.penalty_reason,
         }
         for game, record in zip(games, records, strict=True)
         for seat in record.seats
     )
+    for game, record in zip(games, records, strict=True):
+        if record.log:
+            store_log(game, *record.log)
 
 
 def _insert_seats(seats: Iterable[dict[str, object]]) -> None:

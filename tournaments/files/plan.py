@@ -10,6 +10,7 @@ from clubsite.club.access import ALL_SEEING
 from clubsite.club.models import Player, Season
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
+from tournaments.files.numbering import numbered
 from tournaments.files.records import GameKey, GameRecord, Reading, SeatRecord
 from tournaments.files.rules_file import EventRules
 from tournaments.files.stored import own_teams, stored_records
@@ -50,7 +51,7 @@ def plan_import(reading: Reading, slug: str, rules: EventRules | None = None) ->
         event, rules or EventRules(), invalid=[*reading.unreadable], warnings=[*reading.warnings]
     )
     known = _KnownGames(event)
-    for game in reading.games:
+    for game in numbered(reading.games, known.all(), evening=event.is_evening):
         if problems := list(_impossibilities(game)):
             plan.invalid.append(problems)
         elif known.has(game):
@@ -124,6 +125,9 @@ class _KnownGames:
         for game in stored_records(event, Game.Status.ANNULLED, viewer=ALL_SEEING) if event.pk else ():
             self.annulled[game.key].append(game)
         self.stored_undated = {key._replace(date=None): game for key, game in self.games.items()}
+
+    def all(self) -> list[GameRecord]:
+        return [*self.games.values(), *(game for games in self.annulled.values() for game in games)]
 
     def add(self, game: GameRecord) -> None:
         self.games[game.key] = game

@@ -3,12 +3,15 @@
 import datetime
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clubsite.club.rules.messages import Message
 from clubsite.club.rules.names import name_key
 from tournaments.models import MAIN_STAGE
 from tournaments.rules.protocol import Protocol, Role, SeatFacts, Winner
+
+#: The round of a game whose file gives none. The import finds it one.
+UNNUMBERED = 0
 
 
 def at(place: object, problem: object) -> Message:
@@ -31,6 +34,8 @@ class SeatRecord:
     forfeit: bool = False
     #: Where the file has it, if the file has rows.
     row: int | None = field(default=None, compare=False)
+    bonus_reason: str = field(default="", compare=False)
+    penalty_reason: str = field(default="", compare=False)
 
     def facts(self) -> SeatFacts:
         return SeatFacts(
@@ -56,6 +61,13 @@ class GameKey(NamedTuple):
     table: int
 
 
+class LogRecord(NamedTuple):
+    """A game's course, as the rules of play take it."""
+
+    switches: dict[str, Any]
+    moves: list[dict[str, Any]]
+
+
 @dataclass(frozen=True, slots=True)
 class GameRecord:
     seats: tuple[SeatRecord, ...]
@@ -73,6 +85,8 @@ class GameRecord:
     best_move_void: bool = False
     #: The file's name, for messages.
     source: str = field(default="", compare=False)
+    started: datetime.datetime | None = field(default=None, compare=False)
+    log: LogRecord | None = field(default=None, compare=False)
 
     @property
     def key(self) -> GameKey:

@@ -2,20 +2,22 @@ import gc
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from clubsite.club.commands import ClubCommand
+from clubsite.club.models import Club
 from clubsite.club.rules.messages import Message
 from clubsite.club.wording import say
+from tournaments.files.any_file import read_any_file
 from tournaments.files.importer import import_games
 from tournaments.files.records import Reading
 from tournaments.files.rules_file import read_rules
-from tournaments.files.seat_rows import read_games_file
 from tournaments.management.output import warn
 from tournaments.rules.presets import PRESETS
 
 
 class Command(ClubCommand):
-    help = "Add the games in CSV files to an event, creating it and its players as needed. All or nothing."
+    help = "Add the games in CSV files or JSON logs to an event, creating it and its players. All or nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -30,9 +32,9 @@ class Command(ClubCommand):
         # A large file makes many objects and no garbage: the default threshold wastes a seventh of the time.
         gc.set_threshold(50_000)
         rules = read_rules(options["rules"]) if options["rules"] else None
-        reading = Reading()
+        reading, zone = Reading(), ZoneInfo(Club.load().time_zone)
         for path in options["files"]:
-            reading.extend(read_games_file(path))
+            reading.extend(read_any_file(path, zone))
         plan = import_games(
             reading, options["event"], rules, skip_invalid=options["skip_invalid"], dry_run=options["dry_run"]
         )
