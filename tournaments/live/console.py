@@ -114,7 +114,7 @@ def _answer(log: GameLog | None, viewer: Viewer, batch: Batch) -> dict[str, Any]
     if not judging.judges(viewer, game):
         if rights.may_write(viewer, game) and log.takeovers.exists():
             return _turned_down("taken_over", _("Somebody else has taken this game over."), batch.moves)
-        problem = _("Your sign-in or link has ended. Renew it in another tab: the moves are kept here.")
+        problem = _("Your sign-in or link has ended. Renew it: the moves are kept on this device.")
         return {"status": "signed_out", "problem": problem}
     if log.pen != batch.device:
         if log.pen and not batch.take:

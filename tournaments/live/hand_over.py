@@ -50,7 +50,7 @@ def departures(game: Game, seats: Sequence[Seat], state: State) -> list[str]:
         pgettext("a protocol's fact", "the first killed"): had_a_night
         and facts.first_killed != game.first_killed,
         pgettext("a protocol's fact", "the best move"): had_a_night
-        and (facts.best_move, facts.best_move_void) != (set(game.best_move_seats), game.best_move_void),
+        and (facts.best_move, facts.best_move_void) != (frozenset(game.best_move_seats), game.best_move_void),
         pgettext("a protocol's fact", "fouls"): any(seat.fouls != known.fouls for seat, known in pairs),
         pgettext("a protocol's fact", "removals"): any(
             (seat.forfeit, seat.removed or seat.forfeit) != (known.forfeit, known.removed or known.forfeit)

@@ -55,7 +55,11 @@ class _Teller:
     def chapters(self) -> Iterator[Chapter]:
         told = (event for event in self.state.story if event.kind != "end")
         for (phase, day), events in groupby(told, lambda event: (event.phase, event.day)):
-            title = _("At the table") if self.state.switches.light else period(phase, day)
+            title = (
+                pgettext("a light game's story", "At the table")
+                if self.state.switches.light
+                else period(phase, day)
+            )
             yield Chapter(title, phase == Phase.NIGHT, list(self._lines(list(events))))
         if self.state.winner:
             yield Chapter(_("The outcome"), False, list(self._ending()))
@@ -95,8 +99,8 @@ class _Teller:
             yield _("Fouls: %(fouls)s.") % {"fouls": "; ".join(given)}
 
     def _votes(self, event: Event) -> str:
-        hands = _(" (hands: %(seats)s)") % {"seats": _listed(event.seats)} if event.seats else ""
-        return f"{self._who(event.seat)} — {event.count}{hands}"
+        hands = _("(hands: %(seats)s)") % {"seats": _listed(event.seats)} if event.seats else ""
+        return f"{self._who(event.seat)} — {event.count} {hands}".strip()
 
     def _line(self, event: Event) -> str:
         removed, forfeit = _("Removed from the table: %(who)s."), _("A forfeit: %(who)s.")

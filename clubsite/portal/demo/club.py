@@ -9,6 +9,7 @@ from random import Random
 from clubsite.club.models import Club, Player, Season
 from clubsite.club.writing import writing
 from clubsite.portal.demo.accounts import STAFF, create_accounts
+from clubsite.portal.demo.live import play_on
 from clubsite.portal.demo.mafia import Dealer
 from clubsite.portal.demo.preferans import play_pulyas
 from tournaments.models import (
@@ -52,7 +53,8 @@ def populate() -> None:
         today = club.playing_day()
         staff = [nickname for _label, nickname in STAFF.values()]
         people = Player.for_names([*NICKNAMES, *staff])
-        write.by = organiser = create_accounts(people)["organiser"]
+        accounts = create_accounts(people)
+        write.by = organiser = accounts["organiser"]
         players, judges = [people[name] for name in NICKNAMES], [people[name] for name in staff]
 
         turn = today - SEASON_WEEKS * WEEK + timedelta(days=1)
@@ -68,6 +70,8 @@ def populate() -> None:
         _team_tournament(dealer, today, players[TABLE:], judges)
         Event.start(name="Открытый турнир клуба", slug="open", preset="fsm-2024", starts_on=today + 2 * WEEK)
         dealer.store()
+        tonight = Game.objects.filter(date=today, stage__event__preset=EVENING_PRESET)
+        play_on(Random(SEED), tonight.latest("round"), accounts["judge"])
         play_pulyas(Random(SEED), today, [*players[:5], *judges[1:]])
 
     # Finalists and the podium follow from totals, which are counted only as a write ends.
