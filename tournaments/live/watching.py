@@ -22,7 +22,7 @@ from tournaments.live.hand_over import state_of
 from tournaments.live.story import period, result_in_words
 from tournaments.models import Event, GameLog
 from tournaments.rules.live.course import Course, play, public
-from tournaments.rules.live.state import Exit, Phase, State, Step
+from tournaments.rules.live.state import Exit, State, Step
 from tournaments.rules.protocol import SEATS
 
 #: Red can win once three have left, and the moment at which a game stops tells who won.
@@ -117,7 +117,7 @@ def public_course(log: GameLog) -> dict[str, Any]:
     ]
     if is_cut:
         return {"seats": seats, "doing": _("The rest is hidden until the prize-giving.")}
-    is_timeless = state.switches.light or state.phase == Phase.OVER
+    is_timeless = state.switches.light or state.step in (Step.ROLES, Step.OVER)
     return {
         "seats": seats,
         "period": "" if is_timeless else period(state.phase, state.day),
