@@ -39,7 +39,7 @@ const card = () => (cardsLeft(marks).includes(chosenCard) ? chosenCard : cardsLe
 
 function follow() {
   course = play(setup.switches, log.moves);
-  state = correcting ? { ...course, step: "roles", correcting } : course;
+  state = correcting ? { ...course, step: "roles", turn: null, seconds: null, correcting } : course;
   marks = marked?.step === stepKey() ? marked.marks : [];
   if (state.step !== "roles" && !allowed(state, nextMove(state, marks))) marks = [];
   // Only a step that began here has a known start. Any other waits for the judge.

@@ -74,7 +74,7 @@ function drawSeat(seat, { state, marks, names, peeking, glimpse }) {
   const role = peeking ? known : showsMark && !glimpse?.text && marked.role;
   const note = role ? say(role) : standing(seat, state);
 
-  row.toggleAttribute("data-turn", state.turn === number && !isCheck(state) && state.step !== "roles");
+  row.toggleAttribute("data-turn", state.turn === number && !isCheck(state));
   row.toggleAttribute("data-nominated", isUp(seat, state));
   row.toggleAttribute("data-out", !seat.alive);
   write(pick.querySelector(".mark"), note);
