@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from clubsite.club.rules.messages import Refusal
 from clubsite.club.text_files import read_text
 from tournaments.files.logs.reader import read_logs_file
 from tournaments.files.records import Reading
@@ -14,4 +15,12 @@ _JSON = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([\[\]{]|$))""")
 
 
 def read_any_file(path: Path, zone: ZoneInfo) -> Reading:
-    return read_logs_file(path, zone) if _JSON.match(read_text(path)) else read_games_file(path)
+    if _JSON.match(read_text(path)):
+        return read_logs_file(path, zone)
+    try:
+        return read_games_file(path)
+    except Refusal:
+        if path.suffix.lower() != ".json":
+            raise
+    # Whoever gave a broken JSON file is not helped by hearing of missing columns.
+    return read_logs_file(path, zone)

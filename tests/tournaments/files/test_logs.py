@@ -68,7 +68,7 @@ def test_a_log_becomes_a_protocol_and_a_story(load, sample):
     assert load(sample())[0].startswith("New games: 0. Repeats: 1.")
 
 
-def test_bonuses_titles_and_the_judge_come_across(load):
+def test_bonuses_titles_and_the_judge_come_across(load, client):
     seats = {2: {"bonus": [0.3, "bestPlayer"]}, 3: {"bonus": -0.5}, 4: {"bonus": "worstMove", "warnings": 2}}
     _, err = load(mafiaratings(seats, moderator={"name": "Судья"}))
     stored = Game.objects.get()
@@ -80,6 +80,19 @@ def test_bonuses_titles_and_the_judge_come_across(load):
         False,
     ]
     assert (stored.judge.name, len(err.splitlines())) == ("Судья", 2)
+    assert four.penalty_reason in client.get(stored.get_absolute_url()).text
+
+
+def test_words_in_any_case_and_whole_numbers_with_a_point_are_understood():
+    fouled = {2: {"fouls": [{"stage": {"type": "SPEECH", "day": Decimal("2.0"), "player": 5}}]}}
+    assert read(polemica(fouled, result=Decimal("0.0"))).log == read(polemica()).log
+    assert read(mafiaratings({3: {"death": {"round": 2, "type": "KICKOUT"}}}, winner="Civ")).seats[2].removed
+
+
+def test_a_broken_json_file_is_not_taken_for_a_sheet(db, tmp_path):
+    (path := tmp_path / "game.json").write_text("<html>Sign in</html>")
+    with pytest.raises(CommandError, match="not valid JSON at line 1"):
+        run("import_games", path, "--event", "cup")
 
 
 @pytest.mark.parametrize(("zone", "day"), [("Europe/Moscow", 8), ("Asia/Vladivostok", 9)])

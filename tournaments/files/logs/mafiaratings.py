@@ -105,14 +105,14 @@ def _exit(death: Value) -> Exit:
 
 
 def _seat(log: Recorded, seat: int, player: Value) -> SeatRecord:
-    cause = _in_full(player["death"])["type"].raw
+    cause = _in_full(player["death"])["type"].text.lower()
     record = SeatRecord(
         seat,
         player["name"].as_in("player", ""),
         role=player["role"].one_of(_ROLES) if player["role"].given else Role.CIVILIAN,
         fouls=_discipline(log, seat, player),
-        removed=cause in ("warnings", "kickOut", "giveUp"),
-        forfeit=cause == "teamKickOut",
+        removed=cause in ("warnings", "kickout", "giveup"),
+        forfeit=cause == "teamkickout",
     )
     for award in player["bonus"].one_or_each():
         if isinstance(award.raw, str) and award.text.isalpha():
@@ -146,11 +146,11 @@ def _discipline(log: Recorded, seat: int, player: Value) -> int:
     gone = (log.exits or {}).get(seat)
     if gone and gone.how == "removed":
         when = _moment(death["time"]) if death["time"].given else (_unrecorded_moment(log, seat, gone), None)
-        if death["type"].text == "warnings":
+        if death["type"].text.lower() == "warnings":
             log.incidents += [Incident("foul", seat, *when)] * (REMOVAL_FOULS - len(timed))
             return max(fouls, REMOVAL_FOULS)
         log.incidents.append(
-            Incident("forfeit" if death["type"].text == "teamKickOut" else "remove", seat, *when)
+            Incident("forfeit" if death["type"].text.lower() == "teamkickout" else "remove", seat, *when)
         )
     return fouls
 

@@ -16,13 +16,13 @@ _WINNERS = {"0": Winner.RED, "1": Winner.BLACK}
 _ROLES = {"0": Role.DON, "1": Role.MAFIA, "2": Role.CIVILIAN, "3": Role.SHERIFF}
 _CHECKERS = {"0": "don", "3": "sheriff"}
 _FIRST_VOTES = {"none": "none", "liftOnly": "lift_only"}
-#: Any other stage is taken for a part of the night.
+#: In lower case. The stages of the night are many, so any other is taken for one of them.
 _PARTS = {
     "shooted": Part.MORNING,
     "guess": Part.MORNING,
     "speech": Part.SPEECHES,
-    **dict.fromkeys(("toVoting", "voting", "reSpeech", "lift"), Part.VOTING),
-    **dict.fromkeys(("voted", "gameOver"), Part.LAST_WORDS),
+    **dict.fromkeys(("tovoting", "voting", "respeech", "lift"), Part.VOTING),
+    **dict.fromkeys(("voted", "gameover"), Part.LAST_WORDS),
 }
 
 
@@ -78,13 +78,13 @@ def _seat(log: Recorded, seat: int, player: Value) -> SeatRecord:
 
 
 def _moment(stage: Value) -> tuple[Moment, int | None]:
-    kind, day = stage["type"].text, stage["day"].whole(0, DAY_LIMIT)
+    kind, day = stage["type"].text.lower(), stage["day"].whole(0, DAY_LIMIT)
     part = _PARTS.get(kind, Part.NIGHT)
     speaker = stage["player"].seat() if stage["player"].given and part != Part.NIGHT else None
     if part != Part.VOTING:
         return Moment(day, part), speaker
     ballot = stage["voting"].whole(0, len(SEATS)) if stage["voting"].given else 1
-    if kind == "reSpeech":
+    if kind == "respeech":
         return Moment(day, part, 2 * ballot), speaker
     return Moment(day, part, 2 * ballot - 1), None
 

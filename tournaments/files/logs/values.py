@@ -61,10 +61,12 @@ class Value:
         return self.whole(SEATS[0], SEATS[-1])
 
     def one_of(self, meanings: Mapping[str, T]) -> T:
-        if self.text not in meanings:
+        word = self.text.lower().removesuffix(".0")
+        found = [meaning for spelling, meaning in meanings.items() if spelling.lower() == word]
+        if not found:
             known = ", ".join(meanings)
             raise self.refusal(Message("“%(text)s” is none of: %(known)s.", text=self.text[:40], known=known))
-        return meanings[self.text]
+        return found[0]
 
     def as_in(self, column: str, default: Any = None) -> Any:
         """Read as that column of a games file would be."""
