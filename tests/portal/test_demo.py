@@ -19,7 +19,9 @@ pytestmark = pytest.mark.django_db
 
 def test_the_club_has_something_of_everything():
     demo.populate()
-    games = Game.objects.prefetch_related("seats")
+    assert Game.objects.get(status="draft").log.length
+    games = Game.objects.exclude(status="draft").prefetch_related("seats")
+    assert games.exclude(log=None).count() == 3
     assert [problem for game in games for problem in game.protocol().problems()] == []
     assert {(game.status, game.rated) for game in games if not game.counted} == {
         ("annulled", True),
