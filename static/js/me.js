@@ -1,0 +1,65 @@
+// “This is me”: the device's own player, whose row is marked in every table and list.
+
+const shortcut = document.getElementById("my-page");
+const ROWS = "main :is(tbody tr, .list > li)";
+
+function remembered() {
+  try {
+    return localStorage.getItem("me");
+  } catch {
+    return null;
+  }
+}
+
+function remember(slug) {
+  try {
+    if (slug) localStorage.setItem("me", slug);
+    else localStorage.removeItem("me");
+  } catch {
+    // A browser that stores nothing leaves the button unpressed.
+  }
+}
+
+// A row without `data-player` belongs to the one player that its links lead to.
+function ownerOf(row) {
+  const slugs = [...row.querySelectorAll("a[href]")].map(({ pathname }) => pathname.match(/\/players?\/([^/]+)\/$/)?.[1]);
+  const owners = new Set(slugs.filter(Boolean));
+  return owners.size === 1 ? [...owners][0] : null;
+}
+
+function mark() {
+  const buttons = document.querySelectorAll("[data-this-is-me]");
+  for (const { dataset } of buttons) {
+    if (dataset.former.split(" ").includes(remembered() || null)) remember(dataset.thisIsMe);
+  }
+  const me = remembered();
+  for (const row of document.querySelectorAll(`[data-player], ${ROWS}`)) {
+    row.classList.toggle("is-me", Boolean(me) && (row.dataset.player ?? ownerOf(row)) === me);
+  }
+  for (const button of buttons) button.setAttribute("aria-pressed", button.dataset.thisIsMe === me);
+  if (!shortcut) return;
+  shortcut.hidden = !me;
+  if (me) shortcut.href = `${shortcut.dataset.players}${encodeURIComponent(me)}/`;
+}
+
+document.addEventListener("click", ({ target }) => {
+  const slug = target.dataset?.thisIsMe;
+  if (slug) remember(slug === remembered() ? null : slug);
+  // The hall's list of names remembers a player too.
+  if (slug || target.dataset?.me) setTimeout(mark);
+});
+document.addEventListener("htmx:afterSwap", mark);
+addEventListener("pageshow", mark);
+addEventListener("storage", mark);
+mark();
+
+const finder = document.getElementById("finder");
+finder?.addEventListener("toggle", () => finder.open && finder.querySelector("input").focus());
+finder?.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  finder.open = false;
+  finder.querySelector("summary").focus();
+});
+document.addEventListener("click", ({ target }) => {
+  if (finder?.open && !finder.contains(target)) finder.open = false;
+});
