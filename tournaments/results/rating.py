@@ -1,11 +1,13 @@
 """The club rating of a season, or of all time, ranked on reading from the stored counters."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from django.db.models import Sum
 
 from clubsite.club.models import Player, Season
 from tournaments.models import SeasonOutcome, SeasonTotal
+from tournaments.results.rating_days import counters_by, outcomes_by_day, rated_games
 from tournaments.rules.club_rating import Counters, Outcomes, Rating, default_min_games, rank_ratings, rate
 
 
@@ -28,17 +30,50 @@ class ClubRating:
         return next((row for row in self.rows if row.player == player), None)
 
 
-def club_rating(season: Season | None = None) -> ClubRating:
+def stored_counters(season: Season | None) -> tuple[dict[int, Counters], Outcomes]:
+    """Each player's counters and the club's outcomes, as they are now."""
     period = {"season": season} if season else {}
     by_season = SeasonOutcome.objects.filter(**period).values_list("games", "red_wins", "black_wins")
     outcomes = Outcomes(*map(sum, zip(*by_season, strict=True)))
     totals = SeasonTotal.objects.filter(**period).values_list("player").annotate(*map(Sum, Counters._fields))
     # PostgreSQL sums big integers into decimals.
-    counters = {player: Counters(*map(int, figures)) for player, *figures in totals}
-    players = sorted(Player.objects.in_bulk(counters).values(), key=lambda player: player.key)
-    by_key = {player.pk: player for player in players}
+    return {player: Counters(*map(int, figures)) for player, *figures in totals}, outcomes
 
-    min_games = season.min_games if season and season.min_games is not None else default_min_games(counters)
-    ratings = {key: rate(counters[key], outcomes) for key in by_key}
-    rows = [RatingRow(place, by_key[key], ratings[key]) for place, key in rank_ratings(ratings, min_games)]
+
+def take_back(counters: dict[int, Counters], player: int, later: Counters) -> None:
+    """Remove later games from a player's counters, and a player who is left with none."""
+    # A save between two queries can show games that the counters do not hold yet.
+    counters[player] = counters.get(player, Counters()).plus(later, -1)
+    if counters[player].games <= 0:
+        del counters[player]
+
+
+def games_needed(season: Season | None, counters: dict[int, Counters]) -> int:
+    return season.min_games if season and season.min_games is not None else default_min_games(counters)
+
+
+def counters_until(season: Season | None, until: date | None) -> tuple[dict[int, Counters], Outcomes]:
+    """As at the end of a day: the stored figures less the later games. A game with no date always counts."""
+    counters, outcomes = stored_counters(season)
+    if until:
+        later = rated_games(season).filter(date__gt=until)
+        for (player,), since in counters_by(later, "player").items():
+            take_back(counters, player, since)
+        for day in outcomes_by_day(later).values():
+            outcomes = outcomes.plus(day, -1)
+    return counters, outcomes
+
+
+def club_rating(season: Season | None = None, until: date | None = None) -> ClubRating:
+    counters, outcomes = counters_until(season, until)
+    return ranked(season, counters, outcomes, Player.objects.in_bulk(counters))
+
+
+def ranked(
+    season: Season | None, counters: dict[int, Counters], outcomes: Outcomes, players: dict[int, Player]
+) -> ClubRating:
+    min_games = games_needed(season, counters)
+    by_name = sorted(counters.keys() & players.keys(), key=lambda key: players[key].key)
+    ratings = {key: rate(counters[key], outcomes) for key in by_name}
+    rows = [RatingRow(place, players[key], ratings[key]) for place, key in rank_ratings(ratings, min_games)]
     return ClubRating(season, outcomes, min_games, rows)

@@ -54,6 +54,18 @@ class Outcomes:
     red_wins: int = 0
     black_wins: int = 0
 
+    def plus(self, other: "Outcomes", times: int = 1) -> "Outcomes":
+        return Outcomes(
+            self.games + other.games * times,
+            self.red_wins + other.red_wins * times,
+            self.black_wins + other.black_wins * times,
+        )
+
+    @cached_property
+    def win_units(self) -> tuple[int, int]:
+        """What a red and a black win pay, in `UNIT`s."""
+        return int(WIN * self.red_coefficient / UNIT), int(WIN * self.black_coefficient / UNIT)
+
     @property
     def draws(self) -> int:
         return self.games - self.red_wins - self.black_wins
@@ -97,6 +109,19 @@ def rate(counters: Counters, outcomes: Outcomes) -> Rating:
     return Rating(
         games, red_wins, black_wins, best_move, bonus, penalty, red_points, black_points, score, rating
     )
+
+
+def rating_in_hundredths(counters: Counters, outcomes: Outcomes) -> int:
+    """The rating of `rate` in whole numbers alone, which is quick enough to rank a club day by day."""
+    games, red_wins, black_wins, best_move, bonus, penalty = counters
+    red, black = outcomes.win_units
+    score = _nearest(red * red_wins + black * black_wins + best_move + bonus - penalty, 10 ** (PLACES - 2))
+    return _nearest(100 * score + 25 * games * games, games)
+
+
+def _nearest(numerator: int, denominator: int) -> int:
+    whole = (2 * abs(numerator) + denominator) // (2 * denominator)
+    return whole if numerator >= 0 else -whole
 
 
 def default_min_games(counters: Mapping[int, Counters]) -> int:

@@ -1,0 +1,52 @@
+"""A player's rating and place over time, found by walking back from the stored counters."""
+
+from collections import defaultdict
+from datetime import date
+from fractions import Fraction
+from typing import NamedTuple
+
+from clubsite.club.models import Player, Season
+from tournaments.results.rating import games_needed, stored_counters, take_back
+from tournaments.results.rating_days import counters_by, outcomes_by_day, rated_games
+from tournaments.rules.club_rating import Counters, Outcomes, rating_in_hundredths
+
+
+class RatingPoint(NamedTuple):
+    date: date
+    rating: Fraction
+    #: None below the minimum of games.
+    place: int | None
+
+
+def rating_history(player: Player, season: Season | None = None, days: int = 60) -> list[RatingPoint]:
+    """After each of the club's last `days` playing days since the player's first game, the earliest first.
+
+    Days that the player missed are there too, since others' games move both figures.
+    """
+    games = rated_games(season)
+    latest = games.exclude(date=None).order_by("-date").values_list("date", flat=True).distinct()
+    recent = games.filter(date__gte=min(latest[:days], default=date.max))
+    counters, outcomes = stored_counters(season)
+    played: dict[date, dict[int, Counters]] = defaultdict(dict)
+    for (day, key), added in counters_by(recent, "game__date", "player").items():
+        played[day][key] = added
+
+    points = []
+    for day, results in reversed(outcomes_by_day(recent).items()):
+        if player.pk not in counters:
+            break
+        points.append(RatingPoint(day, *_standing(player.pk, season, counters, outcomes)))
+        outcomes = outcomes.plus(results, -1)
+        for key, added in played[day].items():
+            take_back(counters, key, added)
+    return points[::-1]
+
+
+def _standing(
+    player: int, season: Season | None, counters: dict[int, Counters], outcomes: Outcomes
+) -> tuple[Fraction, int | None]:
+    needed, own = games_needed(season, counters), counters[player]
+    merit = (rating_in_hundredths(own, outcomes), own.games)
+    rivals = (other for other in counters.values() if other.games >= needed)
+    above = sum((rating_in_hundredths(other, outcomes), other.games) > merit for other in rivals)
+    return Fraction(merit[0], 100), above + 1 if own.games >= needed else None
