@@ -1,4 +1,4 @@
-"""The drawn pulya and the chart of balances. The page must link `css/pulya_figures.css`."""
+"""The drawn pulya and the chart of balances. The page must link `pulya_figures.css` and `chart.css`."""
 
 from collections.abc import Sequence
 from typing import Any
