@@ -1,4 +1,5 @@
 from clubsite.club.models.account import Account
+from clubsite.club.models.alias import Alias, MergedPlayer
 from clubsite.club.models.club import Club
 from clubsite.club.models.fact import Fact, FactQuerySet, Snapshot
 from clubsite.club.models.history import Change
@@ -9,11 +10,13 @@ from clubsite.club.models.season import Season
 
 __all__ = [
     "Account",
+    "Alias",
     "Change",
     "Club",
     "Fact",
     "FactQuerySet",
     "Link",
+    "MergedPlayer",
     "Named",
     "Player",
     "Season",

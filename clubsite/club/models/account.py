@@ -56,5 +56,10 @@ class Account(AbstractUser):
             raise ValidationError({"username": _("This login is taken.")})
 
     @property
+    def public_name(self) -> str:
+        """A login is half of a credential, so the public gets the nickname or the role."""
+        return self.player.name if self.player else self.get_role_display()
+
+    @property
     def is_organiser(self) -> bool:
         return self.is_superuser or self.role == self.Role.ORGANISER

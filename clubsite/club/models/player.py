@@ -1,11 +1,13 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Self
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.models.named import Named, free_slug
+from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import NAME_LENGTH, name_key
 from clubsite.club.writing import writing
 
@@ -37,21 +39,66 @@ class Player(Named):
         super().complete(rows)
         # A slug is given once, so that links outlive a new nickname.
         if new := [row for row in rows if not row.slug]:
-            taken = set(cls.objects.values_list("slug", flat=True))
+            taken = {slug for slugs in cls.objects.values_list("slug", "merged__slug") for slug in slugs}
             for row in new:
                 row.slug = free_slug(row.name, "player", taken)
 
+    def clean(self) -> None:
+        super().clean()
+        if owner := Player.objects.filter(aliases__key=name_key(self.name)).exclude(pk=self.pk).first():
+            message = _("This is another nickname of “%(name)s”. Remove it there first, or merge the two.")
+            raise ValidationError({"name": message % {"name": owner}})
+
+    def add_alias(self, name: str) -> None:
+        """Let this name mean the player wherever names are read. Refused if it means somebody else."""
+        with writing():
+            owner = Player.named(name)
+            if owner is None:
+                self.aliases.create(name=name)
+            elif owner != self:
+                raise Refusal(Message("“%(name)s” already exists.", name=name))
+
+    @classmethod
+    def directory(cls) -> dict[str, tuple[int, str]]:
+        """The id and present nickname behind the key of every nickname and alias, in one query."""
+        rows = list(cls.objects.values_list("key", "aliases__key", "pk", "name"))
+        aliases = {alias: (pk, name) for _key, alias, pk, name in rows if alias}
+        return aliases | {key: (pk, name) for key, _alias, pk, name in rows}
+
     @classmethod
     def named(cls, name: str) -> "Player | None":
-        return cls.objects.filter(key=name_key(name)).first()
+        """By nickname or alias."""
+        key = name_key(name)
+        found = cls.objects.filter(models.Q(key=key) | models.Q(aliases__key=key))
+        return min(found, key=lambda player: player.key != key, default=None)
+
+    @classmethod
+    def matching(cls, key: str) -> models.QuerySet["Player"]:
+        """Those with this text in a nickname or an alias."""
+        by_alias = cls.objects.filter(aliases__key__contains=key).values("pk")
+        return cls.objects.filter(models.Q(key__contains=key) | models.Q(pk__in=by_alias))
+
+    @classmethod
+    def names_in_history(cls, ids: Collection[int]) -> dict[int, str]:
+        """A name for each id, even that of a duplicate which has since been merged."""
+        players = cls.objects.filter(models.Q(pk__in=ids) | models.Q(merged__former_id__in=ids))
+        names = {}
+        for pk, name, former_id, former in players.values_list("pk", "name", "merged__former_id", "merged__name"):
+            names[pk] = name
+            if former_id:
+                names[former_id] = former or name
+        return names
 
     @classmethod
     def for_names(cls, names: Iterable[str]) -> dict[str, "Player"]:
         """The player behind each name as it was given; newcomers are added under their first spelling."""
         keys = {name: name_key(name) for name in names}
         with writing():
-            candidates = cls.objects.filter(key__in=keys.values()) if len(keys) < 900 else cls.objects.all()
-            players = {player.key: player for player in candidates}
+            candidates = cls.objects.annotate(alias=models.F("aliases__key"))
+            if len(keys) < 450:
+                candidates = candidates.filter(models.Q(key__in=keys.values()) | models.Q(alias__in=keys.values()))
+            players: dict[str, Player] = {player.alias: player for player in candidates if player.alias}
+            players |= {player.key: player for player in candidates}
             newcomers: dict[str, Player] = {}
             for name, key in keys.items():
                 if key not in players:
