@@ -1,3 +1,4 @@
+from tournaments.models.address import FormerAddress
 from tournaments.models.ceremony import Ceremony
 from tournaments.models.event import MAIN_STAGE, Event, Stage
 from tournaments.models.game import Game, Seat
@@ -20,6 +21,7 @@ __all__ = [
     "Attendance",
     "Ceremony",
     "Event",
+    "FormerAddress",
     "Game",
     "GameLog",
     "Lot",

@@ -114,9 +114,8 @@ class Event(Fact):
 
     @classmethod
     def complete(cls, rows: list[Self]) -> None:
-        taken = (
-            set(cls.objects.values_list("slug", flat=True)) if any(not row.slug for row in rows) else set()
-        )
+        addresses = cls.objects.values_list("slug", "former_addresses__slug")
+        taken = {slug for pair in addresses for slug in pair} if any(not row.slug for row in rows) else set()
         for row in rows:
             row.name = tidy_name(row.name)
             row.slug = row.slug or free_slug(row.name or str(row.starts_on or ""), "event", taken)
