@@ -92,8 +92,7 @@ def differences(before: Snapshot, after: Snapshot, viewer: Viewer) -> list[Diffe
 def _author(change: Change, viewer: Viewer) -> str:
     if (account := change.by) is None:
         return _("a player with the link") if change.link_id else ""
-    # A login is half of a credential, so the public gets the nickname or the role.
-    return str(account) if viewer.is_judge or account.player else account.get_role_display()
+    return str(account) if viewer.is_judge else account.public_name
 
 
 def _names_in(versions: Iterable[Snapshot]) -> dict[int, str]:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from clubsite.club.models import Change, Snapshot
 from clubsite.club.templatetags.figures import exact
 from tournaments.entry.rights import link_in_words
-from tournaments.models import Game, Seat
+from tournaments.models import Event, Game, Seat
 
 
 class Difference(NamedTuple):
@@ -101,9 +101,18 @@ def _action(change: Change) -> str:
     return _("Protocol corrected")
 
 
+def author_of(change: Change, event: Event) -> str:
+    if change.link:
+        return link_in_words(change.link, event)
+    return change.by.public_name if change.by else ""
+
+
 def history(game: Game) -> list[Entry]:
     """The latest change first."""
-    changes = list(Change.of(game).select_related("link"))
+    return entries_of(list(Change.of(game).select_related("link")), game.event)
+
+
+def entries_of(changes: list[Change], event: Event) -> list[Entry]:
     names = _names_in(version for change in changes for version in (change.before, change.after) if version)
     entries = []
     for change in changes:
@@ -111,6 +120,5 @@ def history(game: Game) -> list[Entry]:
         if change.before and change.after:
             # The action already says what became of the status.
             lines = differences(change.before | {"status": change.after["status"]}, change.after, names)
-        author = link_in_words(change.link, game.event) if change.link else str(change.by or "")
-        entries.append(Entry(change, _action(change), lines, author))
+        entries.append(Entry(change, _action(change), lines, author_of(change, event)))
     return entries

@@ -34,7 +34,7 @@ def story_of(game: Game, seats: Sequence[Seat]) -> Story | None:
         return None
     state = state_of(log)
     chapters = list(_Teller(state, {seat.number: seat.occupant for seat in seats}).chapters())
-    takeovers = list(log.takeovers.select_related("by"))
+    takeovers = list(log.takeovers.select_related("by__player"))
     return Story(chapters, departures(game, seats, state), takeovers) if chapters or takeovers else None
 
 

@@ -84,7 +84,7 @@ def _rendered(log: GameLog, *, is_panel: bool) -> tuple[str, str]:
     context = {
         "game": log.game,
         "course": public_course(log),
-        "takeovers": log.takeovers.select_related("by"),
+        "takeovers": log.takeovers.select_related("by__player"),
         "poll": f"{log.get_absolute_url()}?{'panel&' if is_panel else ''}{SEEN}={_DIGEST}",
     }
     html = render_to_string(f"tournaments/live/{'panel' if is_panel else 'course'}.html", context)

@@ -84,7 +84,7 @@ def test_the_story_owns_up_to_a_takeover_and_a_correction(phone, organiser, visi
     save(phone, first_killed="4")
     text = visitor.get(phone.url).text
     assert "differs from this record in: the first killed." in text
-    assert "with the roles open: organiser" in text
+    assert "with the roles open: Organiser" in text
 
 
 @pytest.mark.parametrize(("hidden", "is_told"), [("standings", False), ("bonuses", True)])

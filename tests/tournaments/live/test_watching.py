@@ -93,7 +93,7 @@ def test_an_organiser_gets_in_only_on_the_record(judge, second_judge, organiser,
         organiser.post(url + "take-over/")
     assert organiser.get(url + "console/").context["setup"]["moves"] == phone.moves
     assert log.takeovers.get().by == organiser.account
-    assert "with the roles open: organiser" in visitor.get(url + "watch/").text
+    assert "with the roles open: Organiser" in visitor.get(url + "watch/").text
     phone.add(foul(3))
     answer = phone.send(since=1, take=True)
     assert (answer["status"], "foul: 3" in answer["problem"]) == ("taken_over", True)
