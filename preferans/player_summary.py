@@ -1,11 +1,12 @@
-"""One player's balance over all their finished games."""
+"""One player's balance over their finished games of a season, or of all time."""
 
 from dataclasses import dataclass
 from decimal import Decimal
 
 from clubsite.club.access import Viewer
-from clubsite.club.models import Player
-from preferans.leaderboard import Totals, counted_balances, totals_by
+from clubsite.club.models import Player, Season
+from preferans.career import balances_in
+from preferans.leaderboard import Totals, totals_by
 from preferans.models import Pulya
 
 
@@ -26,9 +27,9 @@ class PlayerSummary:
     money: Decimal | None
 
 
-def player_summary(player: Player, viewer: Viewer) -> PlayerSummary:
+def player_summary(player: Player, viewer: Viewer, season: Season | None = None) -> PlayerSummary:
     """`preferans/player_summary.html` shows it, given as `summary`."""
-    balances = counted_balances().filter(seat__player=player)
+    balances = balances_in(season).filter(seat__player=player)
     newest = balances.select_related("seat__pulya").order_by("-seat__pulya__played_on", "-seat__pulya_id")
     games = [PlayedGame(balance.seat.pulya, balance.whists) for balance in newest.defer("course")]
     totals = totals_by(balances, "seat__pulya__convention") if games else {}

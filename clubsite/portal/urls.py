@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from clubsite.portal import views
 
@@ -6,5 +6,5 @@ app_name = "portal"
 urlpatterns = [
     path("", views.home, name="home"),
     path("players/", views.players, name="players"),
-    path("players/<slug:slug>/", views.player, name="player"),
+    path("", include("clubsite.portal.profile.urls")),
 ]

@@ -1,0 +1,1 @@
+"""A player's page, the games behind its figures, and two players compared."""

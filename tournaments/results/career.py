@@ -1,0 +1,65 @@
+"""Reading a player's games for their profile: those that count, and that anybody may see."""
+
+from collections import defaultdict
+
+from django.db import models
+
+from clubsite.club.access import VISITOR
+from clubsite.club.models import Player, Season
+from tournaments.models import Game, Seat
+from tournaments.rules.career import SIDES, Career, Outing, Pairing, Record
+from tournaments.rules.protocol import Role, Winner
+
+_ROLES = {role.value: role for role in Role}
+_WINNERS = {winner.value: winner for winner in Winner}
+_RED = models.Q(role__in=[role.value for role in Role if role.is_red])
+
+
+def played_games(player: Player, season: Season | None) -> models.QuerySet[Game]:
+    """The latest first, unrated ones too. Filters and columns on `seats` mean the player's own seat."""
+    games = Game.objects.visible_to(VISITOR).latest_first()
+    period = {"season": season} if season else {}
+    return games.filter(status=Game.Status.FINISHED, seats__player=player, **period)
+
+
+def career_of(player: Player, season: Season | None) -> Career:
+    games = played_games(player, season).filter(counted=True)
+    rows = games.values_list(
+        *("pk", "seats__role", "winner", "seats__number", "first_killed"),
+        *("named_blacks", "best_move", "best_move_blacks", "best_move_void"),
+    )
+    outings = []
+    for game, role, winner, number, first_killed, blacks, seats, count, void in rows:
+        killed = number == first_killed
+        moved = killed and not void and (seats or count is not None)
+        outings.append(Outing(game, _ROLES[role], _WINNERS[winner], killed, blacks if moved else None))
+    return Career(outings)
+
+
+def company_of(player: Player, season: Season | None, career: Career) -> tuple[list[Pairing], list[Pairing]]:
+    """Everybody who has been the player's partner, and everybody who has been their opponent."""
+    games = played_games(player, season).filter(counted=True).order_by()
+    met: dict[bool, dict[int, dict[Winner, Record]]] = {True: defaultdict(dict), False: defaultdict(dict)}
+    for side in SIDES:
+        on_side = Seat.objects.filter(_RED if side is Winner.RED else ~_RED, player=player, game__in=games)
+        rows = (
+            Seat.objects.filter(game__in=on_side.values("game"))
+            .annotate(red=models.ExpressionWrapper(_RED, models.BooleanField()))
+            .order_by()
+            .values_list("player", "red")
+            .annotate(
+                played=models.Count("pk"), won=models.Count("pk", filter=models.Q(game__winner=side.value))
+            )
+        )
+        for other, red, played, won in rows:
+            if other not in {None, player.pk}:
+                met[red == (side is Winner.RED)][other][side] = Record(played, won)
+    partners, opponents = (
+        [Pairing(other, sides, career.sides) for other, sides in met[together].items()]
+        for together in (True, False)
+    )
+    return partners, opponents
+
+
+def seasons_of(player: Player) -> set[int | None]:
+    return set(played_games(player, None).order_by().values_list("season", flat=True).distinct())

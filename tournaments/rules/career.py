@@ -1,0 +1,167 @@
+"""What a player's games add up to. Each figure keeps the games that it was counted from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from tournaments.rules.protocol import BEST_MOVE_SEATS, Role, Winner
+
+#: With fewer games than this, nobody is called a good partner or a hard opponent.
+VERDICT_GAMES = 5
+SIDES = (Winner.RED, Winner.BLACK)
+
+
+class Outing(NamedTuple):
+    """One player's part in one game."""
+
+    game: int
+    role: Role
+    winner: Winner
+    first_killed: bool = False
+    #: The blacks in their best move. None if they made none, or it was void.
+    named_blacks: int | None = None
+
+    @property
+    def won(self) -> bool:
+        return self.role.side == self.winner
+
+    @property
+    def result(self) -> str:
+        return "win" if self.won else "draw" if self.winner == Winner.DRAW else "loss"
+
+
+class Record(NamedTuple):
+    games: int = 0
+    wins: int = 0
+
+    @classmethod
+    def of(cls, outings: Sequence[Outing]) -> "Record":
+        return cls(len(outings), sum(outing.won for outing in outings))
+
+    @property
+    def percent(self) -> Fraction | None:
+        return _percent(self.wins, self.games)
+
+    def plus(self, other: "Record") -> "Record":
+        return Record(self.games + other.games, self.wins + other.wins)
+
+
+class Career:
+    def __init__(self, outings: Sequence[Outing]) -> None:
+        """`outings` run from the latest back."""
+        self.outings = outings
+
+    def as_role(self, role: Role) -> list[Outing]:
+        return [outing for outing in self.outings if outing.role is role]
+
+    def on_side(self, side: Winner) -> list[Outing]:
+        return [outing for outing in self.outings if outing.role.side is side]
+
+    @cached_property
+    def roles(self) -> dict[Role, Record]:
+        return {role: Record.of(self.as_role(role)) for role in Role}
+
+    @cached_property
+    def sides(self) -> dict[Winner, Record]:
+        return {side: _total(self.roles[role] for role in Role if role.side is side) for side in SIDES}
+
+    @property
+    def record(self) -> Record:
+        return _total(self.sides.values())
+
+    @cached_property
+    def deaths(self) -> list[Outing]:
+        """As red: a black who is shot on the first night chose it, and knows whom to name."""
+        return [outing for outing in self.outings if outing.first_killed and outing.role.is_red]
+
+    @property
+    def death_percent(self) -> Fraction | None:
+        return _percent(len(self.deaths), self.sides[Winner.RED].games)
+
+    def moves_naming(self, blacks: int) -> list[Outing]:
+        return [outing for outing in self.deaths if outing.named_blacks == blacks]
+
+    @cached_property
+    def moves(self) -> list[Outing]:
+        return [outing for outing in self.deaths if outing.named_blacks is not None]
+
+    @property
+    def blacks_named(self) -> int:
+        return sum(outing.named_blacks or 0 for outing in self.moves)
+
+    @property
+    def accuracy(self) -> Fraction | None:
+        return _percent(self.blacks_named, BEST_MOVE_SEATS * len(self.moves))
+
+    @cached_property
+    def _runs(self) -> list[list[Outing]]:
+        return [list(run) for _, run in groupby(self.outings, lambda outing: outing.result)]
+
+    @property
+    def current_run(self) -> list[Outing]:
+        return self._runs[0] if self._runs else []
+
+    def longest_run(self, result: str) -> list[Outing]:
+        """The latest of the longest. A draw ends a run of either kind."""
+        return max((run for run in self._runs if run[0].result == result), key=len, default=[])
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A player's results with somebody, or against them, beside their results in all games."""
+
+    other: int
+    #: By the player's own side.
+    sides: Mapping[Winner, Record]
+    usual: Mapping[Winner, Record]
+
+    @cached_property
+    def record(self) -> Record:
+        return _total(self.sides.values())
+
+    @cached_property
+    def terms(self) -> list[tuple[int, Record]]:
+        """For each side played, its games here and the usual record: the sides do not win equally often."""
+        played = [side for side in SIDES if side in self.sides and self.sides[side].games]
+        return [(self.sides[side].games, self.usual[side]) for side in played if self.usual[side].games]
+
+    @cached_property
+    def surplus(self) -> Fraction:
+        """Wins beyond those that the player's usual share would bring in as many games."""
+        usual = (Fraction(games * record.wins, record.games) for games, record in self.terms)
+        return self.record.wins - sum(usual, Fraction(0))
+
+    @property
+    def is_telling(self) -> bool:
+        return self.record.games >= VERDICT_GAMES
+
+
+def best_partners(partners: Iterable[Pairing]) -> list[Pairing]:
+    lucky = (pairing for pairing in partners if pairing.is_telling and pairing.surplus > 0)
+    return sorted(lucky, key=lambda pairing: (-pairing.surplus, -pairing.record.games, pairing.other))
+
+
+def hardest_opponents(opponents: Iterable[Pairing]) -> list[Pairing]:
+    hard = (pairing for pairing in opponents if pairing.is_telling and pairing.surplus < 0)
+    return sorted(hard, key=lambda pairing: (pairing.surplus, -pairing.record.games, pairing.other))
+
+
+def shared_games(own: Career, other: Career, *, together: bool) -> list[Outing]:
+    """The first player's part in the games where the two were on one side, or on opposite sides."""
+    sides = {outing.game: outing.role.side for outing in other.outings}
+    return [
+        outing
+        for outing in own.outings
+        if outing.game in sides and (sides[outing.game] is outing.role.side) == together
+    ]
+
+
+def _total(records: Iterable[Record]) -> Record:
+    return Record(*map(sum, zip(*records, strict=True)))
+
+
+def _percent(part: int, whole: int) -> Fraction | None:
+    return Fraction(100 * part, whole) if whole else None
