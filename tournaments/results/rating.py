@@ -30,11 +30,15 @@ class ClubRating:
         return next((row for row in self.rows if row.player == player), None)
 
 
+def stored_outcomes(season: Season | None) -> Outcomes:
+    stored = SeasonOutcome.objects.filter(season=season) if season else SeasonOutcome.objects.all()
+    return Outcomes(*map(sum, zip(*stored.values_list("games", "red_wins", "black_wins"), strict=True)))
+
+
 def stored_counters(season: Season | None) -> tuple[dict[int, Counters], Outcomes]:
     """Each player's counters and the club's outcomes, as they are now."""
     period = {"season": season} if season else {}
-    by_season = SeasonOutcome.objects.filter(**period).values_list("games", "red_wins", "black_wins")
-    outcomes = Outcomes(*map(sum, zip(*by_season, strict=True)))
+    outcomes = stored_outcomes(season)
     totals = SeasonTotal.objects.filter(**period).values_list("player").annotate(*map(Sum, Counters._fields))
     # PostgreSQL sums big integers into decimals.
     return {player: Counters(*map(int, figures)) for player, *figures in totals}, outcomes

@@ -25,16 +25,20 @@ class ScoredSeat:
     lines: list[Line]
     #: The seat's distance is still being played, so later games can change its Ci.
     provisional: bool
+    distance: int
 
 
 def _scored(seat: Seat, appearance: Appearance, scorer: Scorer, event: Event, is_masked: bool) -> ScoredSeat:
     credit, play = appearance
     score, compensation = scorer.score(appearance), scorer.compensation(appearance)
-    running = not event.closed and scorer.distance[credit.stage] == max(scorer.distance.values())
+    distance = scorer.distance[credit.stage]
+    running = not event.closed and distance == max(scorer.distance.values())
     # A hidden automatic bonus must not be explained as one that was withheld.
     rules = replace(scorer.rules, auto_bonus=ZERO) if is_masked else scorer.rules
     lines = explain(play, score, rules, compensation)
-    return ScoredSeat(seat, credit, play, score, compensation, lines, running and compensation is not None)
+    return ScoredSeat(
+        seat, credit, play, score, compensation, lines, running and compensation is not None, distance
+    )
 
 
 def score_game(game: Game, seats: Sequence[Seat], viewer: Viewer = VISITOR) -> dict[int, ScoredSeat]:
@@ -80,7 +84,7 @@ def score_holder(
         if (credit.player if is_player else credit.team) == holder.pk:
             own[key] = Appearance(credit, play)
     order = ("game__stage__position", "game__stage_id", "game__date", "game__round", "game__table")
-    stored = seats.select_related("player", "game__stage__event").order_by(*order)
+    stored = seats.select_related("player", "game__stage__event", "game__judge").order_by(*order)
     scored = []
     for seat in stored:
         if seat.pk in own:

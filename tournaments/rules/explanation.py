@@ -79,6 +79,16 @@ def rate_working(compensation: Compensation) -> Message:
     )
 
 
+def ci_verdict(play: Play, compensation: Compensation) -> Message:
+    """Why a death pays what it does, for a reader who has the working already."""
+    verdict, share = compensation.verdict(play), compensation.rules.ci_win_share
+    if verdict == Verdict.LOSS:
+        return Message("Red lost, so it is paid in full.")
+    if verdict == Verdict.WIN and share:
+        return Message("Red won, so it pays × %(share)s.", share=share)
+    return _why_ci(play, compensation)
+
+
 def _why_ci(play: Play, compensation: Compensation) -> Message:
     rules, working = compensation.rules, rate_working(compensation)
     match compensation.verdict(play):

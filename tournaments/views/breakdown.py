@@ -10,6 +10,7 @@ from clubsite.club.access import viewer_of
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
 from tournaments.models import Event, Team
+from tournaments.results.compensations import ci_accounts
 from tournaments.results.seats import score_holder
 from tournaments.results.standings import Standings
 from tournaments.views.lookup import event_at, moment_asked, paged
@@ -46,6 +47,7 @@ def _breakdown(request: HttpRequest, event: Event, holder: Player | Team) -> Htt
         return {
             "row": row,
             "ties": [tie_in_words(row, tie) for tie in row.ties],
+            "ci_accounts": ci_accounts(seats),
             "provisional": any(seat.provisional for seat in seats),
             "members": Player.objects.filter(pk__in=members) if is_team else [],
             "adjustments": [made for made in standings.adjustments if made.player_id in concerned],

@@ -1,9 +1,12 @@
 """What a page's address asks for: an event, a moment in it, a season, a page of a list."""
 
 import re
+from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
+from django import forms
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import models
 from django.http import Http404, HttpRequest
@@ -58,6 +61,27 @@ def season_asked(request: HttpRequest, seasons: list[Season]) -> Season | None:
     if not (asked.isascii() and asked.isdecimal() and len(asked) < 10):
         raise Http404
     return get_object_or_404(Season, pk=asked)
+
+
+def period_asked(request: HttpRequest, until: date | None = None) -> dict[str, Any]:
+    """The context of `tournaments/seasons.html`. A day without a season means that day's season."""
+    seasons = rated_seasons()
+    if until and not request.GET.get("season"):
+        season = next((season for season in seasons if season.covers(until)), None)
+    else:
+        season = season_asked(request, seasons)
+    if season and season not in seasons:
+        seasons.insert(0, season)
+    return {"seasons": seasons, "season": season, "period": season.pk if season else ALL_TIME}
+
+
+def day_asked(request: HttpRequest) -> date | None:
+    """The day at whose end the reader wants the rating. None means now, or that it is no date."""
+    try:
+        day: date | None = forms.DateField(required=False).clean(request.GET.get("until"))
+    except ValidationError:
+        return None
+    return day
 
 
 def search_key(request: HttpRequest) -> str:

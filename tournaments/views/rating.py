@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from operator import itemgetter
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -16,10 +17,12 @@ from clubsite.club.tables import searched
 from tournaments.facts import plays
 from tournaments.models import Game, Seat
 from tournaments.results.rating import ClubRating, club_rating
+from tournaments.results.rating_movement import Move, Movement, absence, movement
 from tournaments.rules.club_rating import RATING_RULES, WIN
 from tournaments.rules.scoring import score_seat
-from tournaments.views.lookup import ALL_TIME, listed_games, paged, rated_seasons, season_asked
+from tournaments.views.lookup import day_asked, listed_games, paged, period_asked
 from tournaments.views.tables import RatingTable, Record
+from tournaments.views.ties import rating_ties
 
 
 @polled
@@ -27,11 +30,13 @@ def table(request: HttpRequest) -> HttpResponse:
     context = _period(request)
 
     def build() -> dict[str, Any]:
-        rating = club_rating(context["season"])
-        records = searched(request, _records(rating, context["period"]), itemgetter("key"))
+        rating = club_rating(context["season"], context["until"])
+        moved = movement(rating, context["until"])
+        records = searched(request, _records(rating, moved, context["kept"]), itemgetter("key"))
         return {
             **_working(rating),
-            "table": RatingTable(records).for_request(request),
+            "table": RatingTable(records, exclude=() if moved else ("moved", "change")).for_request(request),
+            "movement": moved,
             "podium": _podium(rating.season),
         }
 
@@ -44,13 +49,17 @@ def breakdown(request: HttpRequest, player: str) -> HttpResponse:
     context = {**_period(request), "player": holder}
 
     def build() -> dict[str, Any]:
-        rating = club_rating(context["season"])
+        rating = club_rating(context["season"], until := context["until"])
+        row = rating.row_of(holder)
         games = listed_games(VISITOR).filter(in_rating=True, seats__player=holder)
+        games = games.exclude(date__gt=until) if until else games
         listing = paged(request, games.filter(season=rating.season) if rating.season else games)
         return {
             **_working(rating),
             **listing,
-            "row": rating.row_of(holder),
+            "row": row,
+            "absence": absence(rating, row, until) if row else None,
+            "ties": rating_ties(rating, row) if row else [],
             "games": _rated_games(holder, list(listing["page"])),
         }
 
@@ -60,12 +69,11 @@ def breakdown(request: HttpRequest, player: str) -> HttpResponse:
 
 
 def _period(request: HttpRequest) -> dict[str, Any]:
-    seasons = rated_seasons()
-    season = season_asked(request, seasons)
-    period = season.pk if season else ALL_TIME
-    if season and season not in seasons:
-        seasons.insert(0, season)
-    return {"seasons": seasons, "season": season, "period": period, "keep": {"season": period}}
+    until = day_asked(request)
+    context = period_asked(request, until)
+    keep = {"season": context["period"]} | ({"until": until.isoformat()} if until else {})
+    unread = "" if until else request.GET.get("until", "").strip()[:40]
+    return {**context, "until": until, "unread_day": unread, "keep": keep, "kept": "?" + urlencode(keep)}
 
 
 def _working(rating: ClubRating) -> dict[str, Any]:
@@ -78,14 +86,18 @@ def _working(rating: ClubRating) -> dict[str, Any]:
     }
 
 
-def _records(rating: ClubRating, period: int | str) -> Iterator[Record]:
+def _records(rating: ClubRating, moved: Movement | None, query: str) -> Iterator[Record]:
     for position, row in enumerate(rating.rows):
+        move = moved.by_player[row.player.pk] if moved else Move()
         yield {
             "position": position,
             "place": row.place,
             "name": row.player.name,
             "key": row.player.key,
-            "url": reverse("tournaments:rating_breakdown", args=[row.player.slug]) + f"?season={period}",
+            "url": reverse("tournaments:rating_breakdown", args=[row.player.slug]) + query,
+            "move": move,
+            "moved": move.places or 0,
+            "change": move.rating or 0,
             "cut": position > 0 and row.place is None and rating.rows[position - 1].place is not None,
             **vars(row.figures),
         }

@@ -61,13 +61,26 @@ class TeamsTable(StandingsTable):
 
 class RatingTable(Leaderboard):
     rating = PointsColumn(_("Rating"), css_class="main")
+    moved = CountColumn("↕", _("Places gained or lost on the last playing day"))
     games = CountColumn(pgettext_lazy("column", "Games"))
+    change = CountColumn("±", _("The rating's change on the last playing day"))
     score = PointsColumn(pgettext_lazy("column", "Score"))
     red_wins = CountColumn(pgettext_lazy("column", "Red"), _("Wins as red"))
     black_wins = CountColumn(pgettext_lazy("column", "Black"), _("Wins as black"))
     best_move = PointsColumn(pgettext_lazy("column", "BM"), _("Best move"))
     bonus = PointsColumn(pgettext_lazy("column", "Bonus"))
     penalty = PointsColumn(pgettext_lazy("column", "Penalty"))
+
+    def render_moved(self, value: int, record: Record) -> str:
+        if record["move"].newly_placed:
+            return format_html('<span class="moved up">{}</span>', pgettext_lazy("in the rating", "new"))
+        if not value:
+            return ""
+        way, arrow = ("up", "▲") if value > 0 else ("down", "▼")
+        return format_html('<span class="moved {}">{}{}</span>', way, arrow, abs(value))
+
+    def render_change(self, value: Fraction) -> str:
+        return ("+" if value > 0 else "") + points(value) if value else ""
 
     def render_rating(self, value: Fraction, record: Record) -> str:
         return format_html('<a href="{}">{}</a>', record["url"], points(value))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.views import breakdown, events, grid, rating, standings
+from tournaments.views import breakdown, changes, club, events, grid, rating, standings
 
 urlpatterns = [
     path("tournaments/", events.index, name="index"),
@@ -10,9 +10,12 @@ urlpatterns = [
     path("tournaments/<str:slug>/games/", events.games, name="games"),
     path("tournaments/<str:slug>/nominations/", standings.nominations, name="nominations"),
     path("tournaments/<str:slug>/rules/", events.rules, name="rules"),
+    path("tournaments/<str:slug>/changes/", changes.changes, name="changes"),
     # Positional arguments reverse to the later of the two; a team's needs `team=`.
     path("tournaments/<str:slug>/teams/<int:team>/", breakdown.of_team, name="breakdown"),
     path("tournaments/<str:slug>/players/<slug:player>/", breakdown.of_player, name="breakdown"),
+    path("seasons/", club.archive, name="archive"),
+    path("statistics/", club.statistics, name="statistics"),
     path("rating/", rating.table, name="rating"),
     path("rating/<slug:player>/", rating.breakdown, name="rating_breakdown"),
 ]

@@ -1,0 +1,86 @@
+"""How the rating moved: over the last playing day, and while a player was away."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from fractions import Fraction
+from typing import NamedTuple
+
+from django.db import models
+
+from clubsite.club.models import Season
+from tournaments.models import Game
+from tournaments.results.rating import ClubRating, RatingRow, counters_until, ranked
+from tournaments.results.rating_days import outcomes_by_day, rated_games
+from tournaments.rules.club_rating import UNIT, Counters, Outcomes, Rating, rate
+
+
+class Move(NamedTuple):
+    #: Places gained. None unless the player had a place both before and after.
+    places: int | None = None
+    #: None for one who had no rating before.
+    rating: Fraction | None = None
+    newly_placed: bool = False
+
+
+@dataclass(frozen=True)
+class Movement:
+    day: date
+    by_player: dict[int, Move]
+
+
+@dataclass(frozen=True)
+class Absence:
+    """The same games of a player, priced at the coefficients of their last day."""
+
+    last_day: date
+    outcomes: Outcomes
+    figures: Rating
+    #: The club's games since.
+    missed: Outcomes
+    change: Fraction
+
+
+def games_until(season: Season | None, until: date | None) -> models.QuerySet[Game]:
+    games = rated_games(season)
+    return games.exclude(date__gt=until) if until else games
+
+
+def _last_day(games: models.QuerySet[Game]) -> date | None:
+    day: date | None = games.aggregate(day=models.Max("date"))["day"]
+    return day
+
+
+def movement(rating: ClubRating, until: date | None = None) -> Movement | None:
+    """What the last playing day changed. None while there is nothing before it to compare with."""
+    day = _last_day(games_until(rating.season, until))
+    if day is None or day == date.min:
+        return None
+    players = {row.player.pk: row.player for row in rating.rows}
+    earlier = ranked(rating.season, *counters_until(rating.season, day - timedelta(days=1)), players)
+    before = {row.player.pk: row for row in earlier.rows}
+    moves = {row.player.pk: _move(before.get(row.player.pk), row) for row in rating.rows}
+    return Movement(day, moves) if before else None
+
+
+def _move(before: RatingRow | None, after: RatingRow) -> Move:
+    had_place = before.place if before else None
+    return Move(
+        had_place - after.place if had_place and after.place else None,
+        after.figures.rating - before.figures.rating if before else None,
+        newly_placed=bool(after.place and not had_place),
+    )
+
+
+def absence(rating: ClubRating, row: RatingRow, until: date | None = None) -> Absence | None:
+    """None unless the club has played since the player's last day."""
+    games = games_until(rating.season, until)
+    last_day = _last_day(games.filter(seats__player=row.player))
+    missed = Outcomes()
+    for day in outcomes_by_day(games.filter(date__gt=last_day or date.max)).values():
+        missed = missed.plus(day)
+    if last_day is None or not missed.games:
+        return None
+    own, outcomes = row.figures, rating.outcomes.plus(missed, -1)
+    points = (int(amount / UNIT) for amount in (own.best_move, own.bonus, own.penalty))
+    then = rate(Counters(own.games, own.red_wins, own.black_wins, *points), outcomes)
+    return Absence(last_day, outcomes, then, missed, own.rating - then.rating)

@@ -1,0 +1,39 @@
+"""The club as a whole: its seasons, and its statistics."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from clubsite.club.live import polled, render_live
+from tournaments.results.archive import season_archive
+from tournaments.results.club_figures import Balance, balance_over_time, by_judge, by_seat
+from tournaments.results.rating import stored_outcomes
+from tournaments.views.lookup import period_asked
+
+
+@polled
+def archive(request: HttpRequest) -> HttpResponse:
+    def build() -> dict[str, Any]:
+        return {"summaries": season_archive()}
+
+    return render_live(request, "tournaments/archive.html", "tournaments/archive_live.html", {}, build)
+
+
+@polled
+def statistics(request: HttpRequest) -> HttpResponse:
+    context = period_asked(request)
+
+    def build() -> dict[str, Any]:
+        season = context["season"]
+        whole, periods = Balance(stored_outcomes(season)), balance_over_time(season)
+        return {
+            "whole": whole,
+            "periods": periods,
+            "undated": whole.outcomes.games - sum(period.outcomes.games for period in periods),
+            "seats": by_seat(season),
+            "judges": by_judge(season),
+        }
+
+    return render_live(
+        request, "tournaments/statistics.html", "tournaments/statistics_live.html", context, build
+    )
