@@ -52,7 +52,7 @@ def test_a_profile_joins_both_games_and_shows_no_draft(judge):
     make_game(event, status="draft", author=judge.account)
     play_pulya("Аист", "Север")
     text = text_of(judge.get("/players/aist/"))
-    for part in ("All time 2 games 100.50", "Tournaments Cup 2 games", "Round 2, table 1 Cup Loss", "+12"):
+    for part in ("Rating 100.50", "Tournaments Cup 2 games", "Round 2, table 1 Cup Loss", "+12"):
         assert part in text
     assert "Round 3" not in text
 

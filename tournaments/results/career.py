@@ -41,9 +41,11 @@ def company_of(player: Player, season: Season | None, career: Career) -> tuple[l
     games = played_games(player, season).filter(counted=True).order_by()
     met: dict[bool, dict[int, dict[Winner, Record]]] = {True: defaultdict(dict), False: defaultdict(dict)}
     for side in SIDES:
-        on_side = Seat.objects.filter(_RED if side is Winner.RED else ~_RED, player=player, game__in=games)
+        on_side = games.alias(own=models.F("seats__role")).filter(
+            own__in=[role.value for role in Role if role.side is side]
+        )
         rows = (
-            Seat.objects.filter(game__in=on_side.values("game"))
+            Seat.objects.filter(game__in=on_side.values("pk"))
             .annotate(red=models.ExpressionWrapper(_RED, models.BooleanField()))
             .order_by()
             .values_list("player", "red")

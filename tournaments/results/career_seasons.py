@@ -1,4 +1,4 @@
-"""A player's rating and place in every season, from one reading of the stored counters."""
+"""A player's rating and place in a period or in every season, from the stored counters."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,8 +7,16 @@ from typing import NamedTuple
 
 from clubsite.club.models import Player, Season
 from tournaments.models import SeasonOutcome, SeasonTotal
-from tournaments.results.rating import games_needed
-from tournaments.rules.club_rating import Counters, Outcomes, rating_in_hundredths
+from tournaments.results.rating import games_needed, stored_counters
+from tournaments.rules.club_rating import Counters, Outcomes, Rating, rate, rating_in_hundredths
+
+
+class Standing(NamedTuple):
+    figures: Rating
+    place: int | None
+    #: How many players have a place, and how many more games this one needs for it.
+    placed: int
+    games_short: int
 
 
 class SeasonResult(NamedTuple):
@@ -30,15 +38,25 @@ def season_results(player: Player, seasons: Sequence[Season]) -> list[SeasonResu
 
     results = []
     for season in seasons:
-        table = tables[season.pk]
-        if player.pk not in table or season.pk not in outcomes:
-            continue
-        needed, own = games_needed(season, table), table[player.pk]
-        merit = (rating_in_hundredths(own, outcomes[season.pk]), own.games)
-        rivals = (other for other in table.values() if other.games >= needed)
-        above = sum(
-            (rating_in_hundredths(other, outcomes[season.pk]), other.games) > merit for other in rivals
-        )
-        place = above + 1 if own.games >= needed else None
-        results.append(SeasonResult(season, own.games, Fraction(merit[0], 100), place))
+        if own := _standing(player, season, tables[season.pk], outcomes.get(season.pk, Outcomes())):
+            results.append(SeasonResult(season, own.figures.games, own.figures.rating, own.place))
     return results
+
+
+def standings_of(players: Sequence[Player], season: Season | None) -> list[Standing | None]:
+    """As in the club rating, without the cost of working out everybody else's row."""
+    counters, outcomes = stored_counters(season)
+    return [_standing(player, season, counters, outcomes) for player in players]
+
+
+def _standing(
+    player: Player, season: Season | None, table: dict[int, Counters], outcomes: Outcomes
+) -> Standing | None:
+    if player.pk not in table:
+        return None
+    needed, own = games_needed(season, table), table[player.pk]
+    merit = (rating_in_hundredths(own, outcomes), own.games)
+    placed = [other for other in table.values() if other.games >= needed]
+    above = sum((rating_in_hundredths(other, outcomes), other.games) > merit for other in placed)
+    short = max(needed - own.games, 0)
+    return Standing(rate(own, outcomes), None if short else above + 1, len(placed), short)

@@ -97,16 +97,16 @@ class Career:
         return _percent(self.blacks_named, BEST_MOVE_SEATS * len(self.moves))
 
     @cached_property
-    def _runs(self) -> list[list[Outing]]:
-        return [list(run) for _, run in groupby(self.outings, lambda outing: outing.result)]
+    def _runs(self) -> list[tuple[str, list[Outing]]]:
+        return [(result, list(run)) for result, run in groupby(self.outings, lambda outing: outing.result)]
 
     @property
     def current_run(self) -> list[Outing]:
-        return self._runs[0] if self._runs else []
+        return self._runs[0][1] if self._runs else []
 
     def longest_run(self, result: str) -> list[Outing]:
         """The latest of the longest. A draw ends a run of either kind."""
-        return max((run for run in self._runs if run[0].result == result), key=len, default=[])
+        return max((run for kind, run in self._runs if kind == result), key=len, default=[])
 
 
 @dataclass(frozen=True)

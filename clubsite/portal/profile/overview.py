@@ -15,8 +15,7 @@ from preferans.career import places_of
 from preferans.player_summary import player_summary
 from tournaments.results.career import career_of, company_of, played_games
 from tournaments.results.career_events import events_of, finishes
-from tournaments.results.career_seasons import season_results
-from tournaments.results.rating import club_rating
+from tournaments.results.career_seasons import season_results, standings_of
 from tournaments.results.rating_history import rating_history
 from tournaments.rules.career import VERDICT_GAMES, best_partners, hardest_opponents
 from tournaments.rules.protocol import BEST_MOVE_SEATS
@@ -56,17 +55,17 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         "portal/profile/overview.html",
         "portal/profile/overview_live.html",
-        {"player": player},
+        {"player": player, "former": player.merged.values_list("slug", flat=True)},
         build,
     )
 
 
 def _rating(player: Player, season: Season | None) -> dict[str, Any]:
-    rating = club_rating(season)
-    row = rating.row_of(player)
+    (row,) = standings_of([player], season)
     if row is None:
         return {}
-    days = rating_history(player, season, CHART_DAYS)
+    dated = played_games(player, season).filter(date__isnull=False).exists()
+    days = rating_history(player, season, CHART_DAYS) if dated else []
     results = [] if season else season_results(player, list(Season.objects.all()))
     moments = [Moment(date_format(day.date, "j E Y"), day.rating, day.place) for day in days]
     # Old records often have seasons but no dates.
@@ -75,8 +74,6 @@ def _rating(player: Player, season: Season | None) -> dict[str, Any]:
         moments = [Moment(str(result.season), result.rating, result.place) for result in reversed(results)]
     context = {
         "row": row,
-        "placed": sum(other.place is not None for other in rating.rows),
-        "games_short": rating.min_games - row.figures.games,
         "days": days[::-1],
         "season_results": results,
         "by_season": by_season,

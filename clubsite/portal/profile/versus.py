@@ -12,7 +12,7 @@ from clubsite.club.models import Player
 from clubsite.portal.profile.period import period_of, player_at
 from preferans.career import rivalries, shared_pulyas
 from tournaments.results.career import career_of
-from tournaments.results.rating import club_rating
+from tournaments.results.career_seasons import standings_of
 from tournaments.rules.career import VERDICT_GAMES, Record, shared_games
 from tournaments.rules.protocol import Role
 from tournaments.views.lookup import paged, search_key
@@ -48,7 +48,7 @@ def versus(request: HttpRequest, slug: str, player: str) -> HttpResponse:
         season = period["season"]
         own, theirs = career_of(first, season), career_of(second, season)
         against = shared_games(own, theirs, together=False)
-        rating, pulyas = club_rating(season), shared_pulyas(first, second, season)
+        rows, pulyas = standings_of([first, second], season), shared_pulyas(first, second, season)
         return {
             **period,
             **paged(request, pulyas),
@@ -59,11 +59,11 @@ def versus(request: HttpRequest, slug: str, player: str) -> HttpResponse:
             "pair": [
                 {
                     "player": person,
-                    "row": rating.row_of(person),
+                    "row": row,
                     "career": career,
                     "longest_wins": len(career.longest_run("win")),
                 }
-                for person, career in ((first, own), (second, theirs))
+                for person, career, row in zip((first, second), (own, theirs), rows, strict=True)
             ],
             "roles": [
                 (role.value, [(first, own.roles[role]), (second, theirs.roles[role])]) for role in Role
