@@ -61,7 +61,7 @@ class TeamsTable(StandingsTable):
 
 class RatingTable(Leaderboard):
     rating = PointsColumn(_("Rating"), css_class="main")
-    moved = CountColumn("↕", _("Places gained or lost on the last playing day"))
+    moved = CountColumn("↕", _("Places gained or lost on the last playing day"), css_class="tight")
     games = CountColumn(pgettext_lazy("column", "Games"))
     change = CountColumn("±", _("The rating's change on the last playing day"))
     score = PointsColumn(pgettext_lazy("column", "Score"))

@@ -39,15 +39,16 @@ def test_the_past_is_what_the_table_showed_then(db):
     marks = {
         1: {"bonus": "0.0029"},
         2: {"removed": True},
-        3: {"forfeit": True, "removed": True, "penalty": "0.57"},
+        3: {"penalty": "0.57"},
     }
+    forfeit = {9: {"forfeit": True, "removed": True, "penalty": "0.1"}}
     make_game(event, date=None)
     for day, more in enumerate(
         [
             {"first_killed": 1, "best_move": "8 9 10", "seats": marks},
             {"first_killed": 8, "best_move": "1 9 10", "winner": "black"},
             {"first_killed": 7, "best_move": "8 9 2", "winner": "draw", "seats": marks},
-            {"first_killed": 4, "best_move": "8 9 10", "best_move_void": True},
+            {"first_killed": 4, "best_move": "8 9 10", "best_move_void": True, "seats": forfeit},
             {"names": [None, "Новичок", *TEN[2:]], "seats": marks},
             {"first_killed": 2, "best_move_blacks": 2, "winner": "black"},
         ],

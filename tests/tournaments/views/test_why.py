@@ -17,15 +17,15 @@ CHANGES = "/tournaments/cup/changes/"
 
 
 def test_ci_lists_paid_and_unpaid_deaths(visitor):
-    cup = make_event(settings={"ci_needs_black": True, "ci_cap": "0.4"})
+    cup = make_event()
     moves = {3: "8 1 2", 9: "8 9 2", 11: "2 3 4", 12: "8 2 3"}
     for number in range(1, 16):
         death = {"first_killed": 1, "best_move": moves[number]} if number in moves else {}
         make_game(cup, winner="draw" if number == 12 else "black", **death)
     assert (
-        "i = 4; games: 15, so B = 6. Ci = 4 × 0.4 / 6 ≈ 0.2667. "
-        "Round 3, table 1 Red lost, so it is paid in full. +0.2667 "
-        "Round 9, table 1 Red lost, so it is paid in full. +0.2667 "
+        "i = 4; games: 15, so B = 6. Ci = 4 × 0.4 / 6 ≈ 0.27. "
+        "Round 3, table 1 Red lost, so it is paid in full. +0.27 "
+        "Round 9, table 1 Red lost, so it is paid in full. +0.27 "
         "Round 11, table 1 No Ci, because the best move named no black. 0 "
         "Round 12, table 1 A draw pays no Ci. 0"
     ) in text_of(visitor.get("/tournaments/cup/players/aist/"))
