@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "clubsite.club.middleware.ClubTimeMiddleware",
+    "clubsite.portal.old_links.OldLinksMiddleware",
 ]
 
 ROOT_URLCONF = "clubsite.urls"

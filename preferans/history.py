@@ -97,7 +97,7 @@ def _author(change: Change, viewer: Viewer) -> str:
 
 def _names_in(versions: Iterable[Snapshot]) -> dict[int, str]:
     keys = {seat["player_id"] for version in versions for seat in version["seats"] if "player_id" in seat}
-    return dict(Player.objects.filter(pk__in=keys).values_list("pk", "name"))
+    return Player.names_in_history(keys)
 
 
 def _differences(

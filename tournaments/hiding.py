@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from django.db import models
 
 from clubsite.club.access import Viewer
-from clubsite.club.models import Account, Change
+from clubsite.club.models import Account, Change, MergedPlayer
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.writing import writing
 from tournaments.models import Adjustment, Event, Game, Lot, Seat, Stage
@@ -114,11 +114,14 @@ def decisions(model: type[Decision], stages: Iterable[Stage], before: int | None
     keys = {stage.pk for stage in stages}
     rows = {row.pk: row for row in model.objects.filter(stage__in=keys).select_related("stage", "player")}
     if before is not None:
+        heirs = MergedPlayer.heirs()
         for change in Change.objects.filter(model=model._meta.label_lower, pk__gte=before).order_by("-pk"):
             rows.pop(change.row_id, None)
             if change.before and change.before["stage_id"] in keys:
                 fields = (field for field in model._meta.fields if field.attname in change.before)
                 facts = {field.attname: field.to_python(change.before[field.attname]) for field in fields}
+                if facts.get("player_id") in heirs:
+                    facts["player_id"] = heirs[facts["player_id"]]
                 rows[change.row_id] = model(pk=change.row_id, **facts)
     return [rows[key] for key in sorted(rows)]
 

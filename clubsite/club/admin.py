@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from clubsite.club.admin_base import ReadOnlyAdmin, SiteAdmin, secret_changes
 from clubsite.club.club_forms import ClubForm
 from clubsite.club.forms import FactForm
-from clubsite.club.models import Account, Change, Club, Link, Player, Season
+from clubsite.club.models import Account, Alias, Change, Club, Link, MergedPlayer, Player, Season
 
 admin.site.site_header = admin.site.site_title = "Clubsite"
 # Roles say who may do what; the site never asks about groups.
@@ -43,6 +43,22 @@ class PlayerAdmin(SiteAdmin[Player]):
     @admin.display(description=_("nickname"), ordering="key")
     def nickname(self, player: Player) -> str:
         return player.name
+
+
+@admin.register(Alias)
+class AliasAdmin(SiteAdmin[Alias]):
+    form = RecordForm
+    list_display = ["name", "player"]
+    list_filter = [("player", admin.RelatedOnlyFieldListFilter)]
+    search_fields = ["key", "player__key"]
+    autocomplete_fields = ["player"]
+
+
+@admin.register(MergedPlayer)
+class MergedPlayerAdmin(ReadOnlyAdmin[MergedPlayer]):
+    list_display = ["former_id", "name", "player"]
+    list_filter = [("player", admin.RelatedOnlyFieldListFilter)]
+    search_fields = ["slug", "player__key"]
 
 
 @admin.register(Season)

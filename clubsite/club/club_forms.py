@@ -5,6 +5,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.utils.translation import gettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.forms import DayInput, FactForm
@@ -74,3 +75,16 @@ class PlayerForm(NearNameCheck, FactForm[Player]):
         if name_key(name) and not Player.named(name):
             self.question_near_name(name, but=self.instance.pk)
         return name
+
+
+class RenameForm(PlayerForm):
+    keep_former = forms.BooleanField(
+        label=gettext_lazy("Still understand the old nickname"), required=False, initial=True
+    )
+
+    def save(self, commit: bool = True) -> Player:
+        player = super().save()
+        player.aliases.filter(key=player.key).delete()
+        if self.cleaned_data["keep_former"]:
+            player.add_alias(self.initial["name"])
+        return player

@@ -26,11 +26,16 @@ class Roll:
 
     @cached_property
     def by_key(self) -> dict[str, tuple[int, str]]:
-        return {key: (pk, name) for key, pk, name in Player.objects.values_list("key", "pk", "name")}
+        return Player.directory()
 
     @property
     def names(self) -> list[str]:
-        return [name for _key, (_pk, name) in sorted(self.by_key.items())]
+        return sorted({name for _pk, name in self.by_key.values()}, key=name_key)
+
+    def present(self, name: str) -> str:
+        """An alias gives way to its player's nickname. Any other name stays as it was typed."""
+        _pk, nickname = self.by_key.get(name_key(name), (None, name))
+        return name if name_key(nickname) == name_key(name) else nickname
 
 
 @dataclass(frozen=True)

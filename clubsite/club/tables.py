@@ -11,6 +11,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from clubsite.club.live import SEEN
+from clubsite.club.models import Alias
 from clubsite.club.rules.names import name_key
 from clubsite.club.rules.numbers import Exact
 from clubsite.club.templatetags.figures import points
@@ -90,6 +91,8 @@ class NameColumn(tables.Column):
 
 
 def searched(request: HttpRequest, rows: Iterable[Row], key: Callable[[Row], str]) -> list[Row]:
-    """The rows whose name key holds what was typed into the search box."""
+    """The rows whose name key, or player's alias, holds what was typed into the search box."""
     wanted = name_key(request.GET.get("q", "")[:100])
-    return [row for row in rows if wanted in key(row)]
+    aliases = Alias.objects.filter(key__contains=wanted)
+    by_alias = set(aliases.values_list("player__key", flat=True)) if wanted else set()
+    return [row for row in rows if wanted in key(row) or key(row) in by_alias]

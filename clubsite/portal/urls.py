@@ -1,10 +1,12 @@
 from django.urls import include, path
 
-from clubsite.portal import views
+from clubsite.portal import care, home, views
 
 app_name = "portal"
 urlpatterns = [
-    path("", views.home, name="home"),
+    path("", home.home, name="home"),
+    path("find/", home.find, name="find"),
+    path("club/players/<int:pk>/merge/", care.merge, name="merge"),
     path("players/", views.players, name="players"),
     path("", include("clubsite.portal.profile.urls")),
 ]

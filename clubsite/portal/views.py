@@ -1,4 +1,4 @@
-"""The pages that join the two games: the home page and the players."""
+"""The pages that join the two games: the players."""
 
 from operator import itemgetter
 from typing import Any
@@ -8,16 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.access import VISITOR, club_of, viewer_of
+from clubsite.club.access import VISITOR
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
 from clubsite.club.tables import CountColumn, NameColumn, SiteTable, searched
-from preferans.games import latest_games
 from preferans.models import Pulya
 from tournaments.models import Game
-from tournaments.results.rating import club_rating
-from tournaments.views.lookup import current_season, listed_games, rated_seasons
-from tournaments.views.schedule import COMING, RUNNING, in_phase
+from tournaments.views.lookup import listed_games
 
 #: How many rows a list on the home page has.
 GLIMPSE = 5
@@ -30,23 +27,6 @@ class PlayersTable(SiteTable):
 
     def render_name(self, value: str, record: dict[str, Any]) -> str:
         return format_html('<a href="{}">{}</a>', record["player"].get_absolute_url(), value)
-
-
-@polled
-def home(request: HttpRequest) -> HttpResponse:
-    def build() -> dict[str, Any]:
-        today = club_of(request).playing_day()
-        season = current_season(request, rated_seasons())
-        return {
-            "running": in_phase(RUNNING, today),
-            "coming": in_phase(COMING, today)[:1],
-            "season": season,
-            "leaders": [row for row in club_rating(season).rows[:GLIMPSE] if row.place],
-            "games": _played_games()[:GLIMPSE],
-            "pulyas": latest_games(viewer_of(request), GLIMPSE),
-        }
-
-    return render_live(request, "portal/home.html", "portal/home_live.html", {}, build)
 
 
 @polled

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from clubsite.club.access import Viewer, club_of, viewer_of
 from clubsite.club.live import polled, render_live
+from clubsite.club.models import Player
 from clubsite.club.rules.names import name_key
 from preferans.games import with_results
 from preferans.history import history_of
@@ -25,7 +26,7 @@ def index(request: HttpRequest) -> HttpResponse:
     def build() -> dict[str, Any]:
         games = Pulya.visible_to(viewer_of(request))
         if wanted := name_key(request.GET.get("q", "")[:100]):
-            seats = Seat.objects.filter(Q(player__key__contains=wanted) | Q(guest_key__contains=wanted))
+            seats = Seat.objects.filter(Q(player__in=Player.matching(wanted)) | Q(guest_key__contains=wanted))
             games = games.filter(pk__in=seats.values("pulya"))
         return {"table": PulyaTable(with_results(games)).for_request(request)}
 

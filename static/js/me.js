@@ -22,16 +22,13 @@ function remember(slug) {
 
 // A row without `data-player` belongs to the one player that its links lead to.
 function ownerOf(row) {
-  const slugs = [...row.querySelectorAll("a[href]")].map(({ pathname }) => pathname.match(/\/players?\/([^/]+)\/$/)?.[1]);
+  const slugs = [...row.querySelectorAll("a[href]")].map(({ pathname }) => pathname.match(/\/(?:players|rating|seat)\/([^/]+)\/$/)?.[1]);
   const owners = new Set(slugs.filter(Boolean));
   return owners.size === 1 ? [...owners][0] : null;
 }
 
 function mark() {
   const buttons = document.querySelectorAll("[data-this-is-me]");
-  for (const { dataset } of buttons) {
-    if (dataset.former.split(" ").includes(remembered() || null)) remember(dataset.thisIsMe);
-  }
   const me = remembered();
   for (const row of document.querySelectorAll(`[data-player], ${ROWS}`)) {
     row.classList.toggle("is-me", Boolean(me) && (row.dataset.player ?? ownerOf(row)) === me);
@@ -39,7 +36,7 @@ function mark() {
   for (const button of buttons) button.setAttribute("aria-pressed", button.dataset.thisIsMe === me);
   if (!shortcut) return;
   shortcut.hidden = !me;
-  if (me) shortcut.href = `${shortcut.dataset.players}${encodeURIComponent(me)}/`;
+  if (me) shortcut.href = `${shortcut.dataset.players}${encodeURIComponent(me)}/?me=${encodeURIComponent(me)}`;
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -51,6 +48,14 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("htmx:afterSwap", mark);
 addEventListener("pageshow", mark);
 addEventListener("storage", mark);
+
+// The shortcut names the remembered player, and leads to somebody else only once the two were merged.
+const followed = new URLSearchParams(location.search).get("me");
+if (followed) {
+  const arrived = document.querySelector("[data-this-is-me]")?.dataset.thisIsMe;
+  if (arrived && followed === remembered()) remember(arrived);
+  history.replaceState(null, "", location.pathname);
+}
 mark();
 
 const finder = document.getElementById("finder");

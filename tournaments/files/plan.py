@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, fields, replace
 from django.core.exceptions import ValidationError
 
 from clubsite.club.access import ALL_SEEING
-from clubsite.club.models import Player, Season
+from clubsite.club.models import Season
+from clubsite.club.nicknames import Roll
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
 from tournaments.files.numbering import numbered
@@ -51,7 +52,9 @@ def plan_import(reading: Reading, slug: str, rules: EventRules | None = None) ->
         event, rules or EventRules(), invalid=[*reading.unreadable], warnings=[*reading.warnings]
     )
     known = _KnownGames(event)
-    for game in numbered(reading.games, known.all(), evening=event.is_evening):
+    roll = Roll()
+    games = [_without_aliases(game, roll) for game in reading.games]
+    for game in numbered(games, known.all(), evening=event.is_evening):
         if problems := list(_impossibilities(game)):
             plan.invalid.append(problems)
         elif known.has(game):
@@ -75,12 +78,18 @@ def plan_import(reading: Reading, slug: str, rules: EventRules | None = None) ->
         for name in plan.rules.weights
         if name_key(name) not in stages
     ]
-    players = set(Player.objects.values_list("key", flat=True))
+    players = set(roll.by_key)
     for name in plan.names:
         if name_key(name) not in players:
             players.add(name_key(name))
             plan.new_players.append(name)
     return plan
+
+
+def _without_aliases(game: GameRecord, roll: Roll) -> GameRecord:
+    """So that a file with a former nickname still matches the stored games."""
+    seats = tuple(replace(seat, player=roll.present(seat.player)) for seat in game.seats)
+    return replace(game, seats=seats, judge=roll.present(game.judge))
 
 
 def _event(slug: str, rules: EventRules | None) -> Event:

@@ -44,7 +44,7 @@ class DetailsForm(FactForm[Event]):
         model = Event
         fields = ["name", "starts_on", "ends_on", "slug", "counts_in_rating"]
         widgets = _DAYS
-        help_texts = {"slug": _("The end of the event's link. If you change it, old links stop working.")}
+        help_texts = {"slug": _("The end of the event's link. If you change it, old links still work.")}
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

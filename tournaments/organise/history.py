@@ -93,7 +93,7 @@ class History:
             for column in _PLAYER_COLUMNS
             if column in facts
         }
-        self.players = {key: player.name for key, player in Player.objects.in_bulk(keys).items()}
+        self.players = Player.names_in_history(keys)
 
     def entries(self) -> Iterator[Entry]:
         """The latest first. Like changes in one minute, such as a pasted roster, make one entry."""

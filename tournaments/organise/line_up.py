@@ -81,13 +81,13 @@ class LineUpForm(FactForm[F]):
         return list(self.places().order_by("id").values_list("player__name", flat=True))
 
     def _read(self, text: str) -> None:
-        known = dict(Player.objects.values_list("key", "name"))
+        known = {key: name for key, (_pk, name) in Player.directory().items()}
         entries = read_names(text[:20_000], known)
         self.too_long = len(entries) > MOST_LINES
         seen: set[str] = set()
-        candidates = list(known.values())
+        candidates = list(dict.fromkeys(known.values()))
         for entry in [] if self.too_long else entries:
-            key = name_key(entry.text)
+            key = name_key(known.get(name_key(entry.text), entry.text))
             if key in seen:
                 self.repeated.append(entry.text)
             elif key in known:

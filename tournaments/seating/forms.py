@@ -8,6 +8,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from clubsite.club.models import Alias
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.wording import say
 from tournaments.rules.seating.byes import tables_by_round
@@ -163,6 +164,10 @@ class PasteForm(SeatingForm):
             str(number) if by_number else seating.names[player]: player
             for number, player in enumerate(seating.roster, 1)
         }
+        if not by_number:
+            # Aliases go first, so that messages name a player by the present nickname.
+            aliases = Alias.objects.filter(player__in=seating.roster)
+            roster = dict(aliases.values_list("name", "player")) | roster
         self.tables = read_seating(text, roster)
         rounds = {number for number, _table in self.tables}
         self.first_round = min(rounds)

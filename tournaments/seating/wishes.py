@@ -69,7 +69,11 @@ class JudgesForm(SeatingForm):
         self.order_fields(self.tables)
 
     def check(self, newcomers: bool, **typed: str) -> None:
-        self.names = {self.tables[field]: tidy_name(name) for field, name in typed.items() if name_key(name)}
+        self.names = {
+            self.tables[field]: self.roll.present(tidy_name(name))
+            for field, name in typed.items()
+            if name_key(name)
+        }
         if len(set(map(name_key, self.names.values()))) < len(self.names):
             raise Refusal(Message("One person cannot judge two tables."))
         for field, name in typed.items():

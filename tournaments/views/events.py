@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from clubsite.club.access import club_of, viewer_of
 from clubsite.club.live import polled, render_live
+from clubsite.club.models import Player
 from tournaments.models import Seat, Substitution
 from tournaments.rules.compensation import B_SHARE
 from tournaments.rules.presets import EVENING_PRESET, PRESETS
@@ -39,7 +40,7 @@ def games(request: HttpRequest, slug: str) -> HttpResponse:
     def build() -> dict[str, Any]:
         found = listed_games(viewer_of(request), but_for_bonuses=True).filter(stage__event=event)
         if key := search_key(request):
-            found = found.filter(pk__in=Seat.objects.filter(player__key__contains=key).values("game"))
+            found = found.filter(pk__in=Seat.objects.filter(player__in=Player.matching(key)).values("game"))
         return {"staged": event.stages.count() > 1, **paged(request, found)}
 
     return render_live(

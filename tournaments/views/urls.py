@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.views import breakdown, changes, club, events, grid, rating, standings
+from tournaments.views import breakdown, changes, chat_text, club, events, grid, rating, standings
 
 urlpatterns = [
     path("tournaments/", events.index, name="index"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("tournaments/<str:slug>/rounds/", grid.grid, name="grid"),
     path("tournaments/<str:slug>/games/", events.games, name="games"),
     path("tournaments/<str:slug>/nominations/", standings.nominations, name="nominations"),
+    path("tournaments/<str:slug>/text/", chat_text.chat_text, name="chat_text"),
     path("tournaments/<str:slug>/rules/", events.rules, name="rules"),
     path("tournaments/<str:slug>/changes/", changes.changes, name="changes"),
     # Positional arguments reverse to the later of the two; a team's needs `team=`.

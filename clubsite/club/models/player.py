@@ -83,7 +83,9 @@ class Player(Named):
         """A name for each id, even that of a duplicate which has since been merged."""
         players = cls.objects.filter(models.Q(pk__in=ids) | models.Q(merged__former_id__in=ids))
         names = {}
-        for pk, name, former_id, former in players.values_list("pk", "name", "merged__former_id", "merged__name"):
+        for pk, name, former_id, former in players.values_list(
+            "pk", "name", "merged__former_id", "merged__name"
+        ):
             names[pk] = name
             if former_id:
                 names[former_id] = former or name
@@ -96,7 +98,9 @@ class Player(Named):
         with writing():
             candidates = cls.objects.annotate(alias=models.F("aliases__key"))
             if len(keys) < 450:
-                candidates = candidates.filter(models.Q(key__in=keys.values()) | models.Q(alias__in=keys.values()))
+                candidates = candidates.filter(
+                    models.Q(key__in=keys.values()) | models.Q(alias__in=keys.values())
+                )
             players: dict[str, Player] = {player.alias: player for player in candidates if player.alias}
             players |= {player.key: player for player in candidates}
             newcomers: dict[str, Player] = {}

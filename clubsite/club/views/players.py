@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubsite.club.access import organiser_required, viewer_of
-from clubsite.club.club_forms import PlayerForm
+from clubsite.club.club_forms import PlayerForm, RenameForm
 from clubsite.club.forms import saved
+from clubsite.club.leaving import make_anonymous
 from clubsite.club.live import polled, render_live
-from clubsite.club.models import Player
+from clubsite.club.models import Alias, Player
 from clubsite.club.tables import PAGE_SIZE, searched
 from clubsite.club.writing import writing
 
@@ -46,7 +47,7 @@ def add(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=pk)
     context = {"title": player.name, "player": player, "back": reverse("club:players")}
-    form = PlayerForm(request.POST or None, instance=player)
+    form = RenameForm(request.POST or None, instance=player)
     if saved(request, form):
         messages.success(request, _("The player is now “%(name)s” in every game.") % {"name": player})
         return redirect("club:players")
@@ -67,10 +68,30 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("club:players")
 
 
+@organiser_required
+@require_POST
+def aliases(request: HttpRequest, pk: int) -> HttpResponse:
+    with writing(viewer_of(request).account):
+        for alias in get_object_or_404(Player, pk=pk).aliases.all():
+            if str(alias.pk) == request.POST.get("remove"):
+                alias.delete()
+    return redirect("club:player_edit", pk)
+
+
+@organiser_required
+def anonymous(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=pk)
+    if request.method != "POST":
+        return render(request, "club/anonymous.html", {"player": player})
+    make_anonymous(player, viewer_of(request).account)
+    messages.success(request, _("The player is now “%(name)s” in every game.") % {"name": player})
+    return redirect("club:players")
+
+
 def _in_use(pk: int) -> bool:
     """Whether any row of any app points to the player, even one that a deletion would quietly take along."""
     return any(
         QuerySet(link.field.model).filter(**{link.field.name: pk}).exists()
         for link in Player._meta.get_fields(include_hidden=True)
-        if isinstance(link, ForeignObjectRel)
+        if isinstance(link, ForeignObjectRel) and link.field.model is not Alias
     )

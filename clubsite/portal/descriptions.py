@@ -1,0 +1,99 @@
+"""The line under a shared link. Whoever asks, it tells only what a visitor may know."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+
+from django.core.cache import cache
+from django.http import Http404, HttpRequest
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from clubsite.club.access import VISITOR, club_of
+from clubsite.club.models import Player
+from clubsite.club.templatetags.figures import points, signed
+from preferans.games import with_results
+from preferans.models import Pulya
+from tournaments.models import Event, Game
+from tournaments.results.rating import club_rating
+from tournaments.results.standings import Standings
+from tournaments.views.chat_text import ranked_lines
+from tournaments.views.lookup import current_season, rated_seasons, season_asked
+
+LEADERS = 3
+
+
+def _joined(parts: Iterable[object]) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def _event(request: HttpRequest, slug: str) -> str:
+    event = Event.objects.filter(slug=slug).first()
+    if event is None:
+        return ""
+    rows = Standings(event, viewer=VISITOR).players()
+    leaders = ranked_lines(rows[:LEADERS]) if any(row.tally.games for row in rows) else []
+    hidden = event.hidden and _("Part of the results is hidden until the ceremony.")
+    return _joined([*leaders, hidden]) or _("Seating, games and results, as they come in.")
+
+
+def _game(request: HttpRequest, pk: int) -> str:
+    game = Game.objects.visible_to(VISITOR, but_for_bonuses=True).filter(pk=pk).first()
+    if game is None:
+        return ""
+    result = game.get_winner_display() if game.status == Game.Status.FINISHED else game.get_status_display()
+    names = ", ".join(seat.occupant for seat in game.seats.select_related("player").order_by("number"))
+    return _joined([result, game.event, names])
+
+
+def _rating(request: HttpRequest) -> str:
+    season = season_asked(request, rated_seasons())
+    rows = [row for row in club_rating(season).rows[:LEADERS] if row.place]
+    return _joined([season, *(f"{row.place}. {row.player} — {points(row.figures.rating)}" for row in rows)])
+
+
+def _player(request: HttpRequest, slug: str) -> str:
+    player = Player.objects.filter(slug=slug).first()
+    if player is None:
+        return ""
+    season = current_season(request, rated_seasons())
+    row = club_rating(season).row_of(player)
+    games = Game.objects.visible_to(VISITOR).filter(status=Game.Status.FINISHED, seats__player=player)
+    pulyas = Pulya.counted_for(VISITOR).filter(seats__player=player)
+    parts = [f"{_('Mafia games')}: {games.count()}", f"{_('Pulyas played')}: {pulyas.count()}"]
+    if row and row.place:
+        figures = {"place": row.place, "rating": points(row.figures.rating)}
+        parts = [season.name if season else "", _("Place %(place)s, rating %(rating)s") % figures, *parts]
+    return _joined(parts)
+
+
+def _pulya(request: HttpRequest, key: int) -> str:
+    pulya = with_results(Pulya.visible_to(VISITOR).filter(pk=key, annulled=False)).first()
+    if pulya is None:
+        return ""
+    seats = sorted(pulya.seats.all(), key=lambda seat: -seat.balance.whists)
+    whists = [f"{seat.name} {signed(seat.balance.whists)}" for seat in seats]
+    return _joined([pulya.running and _("Being played"), *whists])
+
+
+_EVENT_PAGES = ("standings", "teams", "grid", "games", "nominations", "rules")
+_DESCRIBERS: dict[str, Callable[..., str]] = {
+    **{f"tournaments:{page}": _event for page in _EVENT_PAGES},
+    "tournaments:game": _game,
+    "tournaments:rating": _rating,
+    "portal:player": _player,
+    "preferans:pulya": _pulya,
+}
+
+
+def describe(request: HttpRequest) -> str:
+    """Cached by the club's revision, so a cached page makes no query for it."""
+    match = request.resolver_match
+    if match is None or (describer := _DESCRIBERS.get(match.view_name)) is None:
+        return ""
+    club = club_of(request)
+    subject = (describer.__name__, match.kwargs, request.GET.get("season"))
+    key = hashlib.sha256(repr((club.revision, club.playing_day(), get_language(), subject)).encode())
+    try:
+        return str(cache.get_or_set(key.hexdigest(), lambda: describer(request, **match.kwargs), None))
+    except Http404:
+        return ""

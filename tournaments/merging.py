@@ -1,0 +1,117 @@
+"""Mafia's part in merging two players."""
+
+from collections.abc import Iterable, Iterator
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from clubsite.club.merging import Column, Obstacle
+from clubsite.club.models import Player, Season
+from tournaments.models import (
+    Adjustment,
+    Attendance,
+    Event,
+    Game,
+    Lot,
+    Membership,
+    Placement,
+    RosterPlace,
+    SeasonTotal,
+    Seat,
+    StageTotal,
+    Substitution,
+    TableJudge,
+    Wish,
+    Withdrawal,
+)
+
+COLUMNS = [
+    Column(Seat),
+    Column(Game, "judge"),
+    Column(RosterPlace, once_per=("stage",)),
+    Column(Attendance, once_per=("event",)),
+    Column(Membership, once_per=("team",)),
+    Column(Substitution, "replaced"),
+    Column(Substitution, "substitute"),
+    Column(Adjustment),
+    Column(Lot, once_per=("stage",)),
+    Column(Placement),
+    Column(TableJudge, "judge"),
+    Column(Wish, once_per=("event", "other")),
+    Column(Wish, "other", once_per=("event", "player")),
+    Column(Withdrawal, once_per=("stage",)),
+    Column(StageTotal, derived=True),
+    Column(SeasonTotal, derived=True),
+]
+
+
+def _games_of(player: Player) -> Q:
+    return Q(pk__in=Seat.objects.filter(player=player).values("game")) | Q(judge=player)
+
+
+def _events(keys: Iterable[int]) -> list[tuple[str, str]]:
+    return [(str(event), event.get_absolute_url()) for event in Event.objects.filter(pk__in=set(keys))]
+
+
+def obstacles(duplicate: Player, kept: Player) -> Iterator[Obstacle]:
+    shared = Game.objects.filter(_games_of(duplicate), _games_of(kept)).select_related("stage__event")
+    yield Obstacle(
+        _("Both are in the same game, as players or as player and judge. If that is a slip, correct it:"),
+        [(f"{game.event}: {game}", game.get_absolute_url()) for game in shared],
+    )
+
+    pair = [duplicate, kept]
+    drawn = Placement.objects.filter(player=kept, stage=OuterRef("stage"), round=OuterRef("round"))
+    both_drawn = Placement.objects.filter(Exists(drawn), player=duplicate)
+    yield Obstacle(
+        _("The seating has both in the same round:"),
+        _events(both_drawn.values_list("stage__event", flat=True)),
+    )
+    swaps = Substitution.objects.filter(replaced__in=pair, substitute__in=pair)
+    yield Obstacle(_("One substitutes for the other:"), _events(swaps.values_list("stage__event", flat=True)))
+    teams = Membership.objects.filter(player=kept)
+    rivals = Membership.objects.filter(player=duplicate, team__event__in=teams.values("team__event"))
+    yield Obstacle(
+        _("They are in different teams of one event:"),
+        _events(rivals.exclude(team__in=teams.values("team")).values_list("team__event", flat=True)),
+    )
+    judged = TableJudge.objects.filter(judge=kept).values("event")
+    yield Obstacle(
+        _("They judge different tables of one event:"),
+        _events(TableJudge.objects.filter(judge=duplicate, event__in=judged).values_list("event", flat=True)),
+    )
+    yield Obstacle(
+        _("The duplicate took part in events that are closed. Reopen these, merge, and close them again:"),
+        _events(_closed_events(duplicate)),
+    )
+
+
+def _closed_events(player: Player) -> Iterator[int]:
+    sources = [
+        Game.objects.filter(_games_of(player)).exclude(status=Game.Status.DRAFT),
+        RosterPlace.objects.filter(player=player),
+        Adjustment.objects.filter(player=player),
+        Lot.objects.filter(player=player),
+        Substitution.objects.filter(Q(replaced=player) | Q(substitute=player)),
+    ]
+    for rows in sources:
+        yield from rows.filter(stage__event__closed=True).values_list("stage__event", flat=True)
+    teams = Membership.objects.filter(player=player, team__event__closed=True)
+    yield from teams.values_list("team__event", flat=True)
+
+
+def seasons_of(player: Player) -> list[Season]:
+    """Those whose rating has a game with the player."""
+    games = Game.objects.filter(_games_of(player), in_rating=True)
+    return list(Season.objects.filter(pk__in=games.values("season")))
+
+
+def prepare(duplicate: Player, kept: Player) -> None:
+    """Drop what would be untrue of one person."""
+    pair = [duplicate, kept]
+    Wish.objects.filter(player__in=pair, other__in=pair).delete()
+    for one, other in (pair, pair[::-1]):
+        # Withdrawing a double entry must not withdraw the person who plays on.
+        left = Withdrawal.objects.filter(player=other).values("stage")
+        playing = RosterPlace.objects.filter(player=other).exclude(stage__in=left)
+        Withdrawal.objects.filter(player=one, stage__in=playing.values("stage")).delete()
