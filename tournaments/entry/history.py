@@ -11,7 +11,7 @@ from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from clubsite.club.models import Change, Snapshot
+from clubsite.club.models import Change, Player, Snapshot
 from clubsite.club.templatetags.figures import exact
 from tournaments.entry.rights import link_in_words
 from tournaments.models import Event, Game, Seat
@@ -50,7 +50,10 @@ def _names_in(versions: Iterable[Snapshot]) -> _Names:
                 if field.related_model:
                     found = (row[field.attname] for row in rows if field.attname in row)
                     keys.setdefault(field.related_model, set()).update(found)
-    return {model: model.objects.in_bulk(ids) for model, ids in keys.items()}
+    return {
+        model: Player.names_in_history(ids) if model is Player else model.objects.in_bulk(ids)
+        for model, ids in keys.items()
+    }
 
 
 def _in_words(field: _Field, row: Snapshot, names: _Names) -> str:
