@@ -25,7 +25,7 @@ def rating_history(player: Player, season: Season | None = None, days: int = 60)
     """
     games = rated_games(season)
     latest = games.exclude(date=None).order_by("-date").values_list("date", flat=True).distinct()
-    recent = games.filter(date__gte=min(latest[:days], default=date.max))
+    recent = games.filter(date__gte=min(filter(None, latest[:days]), default=date.max))
     counters, outcomes = stored_counters(season)
     played: dict[date, dict[int, Counters]] = defaultdict(dict)
     for (day, key), added in counters_by(recent, "game__date", "player").items():

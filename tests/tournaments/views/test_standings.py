@@ -119,7 +119,7 @@ def test_a_total_opens_into_games_parts_and_adjustments(visitor, cup):
     assert "Ci = 1 × 0.4 / 2 = 0.2." in text
     assert "<b>Нашёл</b> дона" in text
     assert "Опоздание −0.5 Карточка withdrawn −2" in text
-    assert re.findall(r"Round \d, table 1 (\S+)", text) == ["0.45", "1.3", "0.9", "1"]
+    assert re.findall(r"Round \d, table 1 ([\d.]+)", text) == ["0.45", "1.3", "0.9", "1"]
 
 
 def test_games_whose_points_did_not_carry_over_say_so(visitor, with_final):
