@@ -1,8 +1,9 @@
 """Mafia's part in merging two players."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from clubsite.club.merging import Column, Obstacle
@@ -87,7 +88,7 @@ def obstacles(duplicate: Player, kept: Player) -> Iterator[Obstacle]:
 
 
 def _closed_events(player: Player) -> Iterator[int]:
-    sources = [
+    sources: list[QuerySet[Any]] = [
         Game.objects.filter(_games_of(player)).exclude(status=Game.Status.DRAFT),
         RosterPlace.objects.filter(player=player),
         Adjustment.objects.filter(player=player),

@@ -6,6 +6,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from clubsite.club.models import Account, Change, Link, Player, Season
+from clubsite.portal.merging import merge
 from tests.tournaments.factories import make_event, make_game
 
 INLINE_CODE = re.compile(r"<style|<script(?![^>]*(src=|application/json))|<[^>]+ (style|on[a-z]+)=")
@@ -14,6 +15,7 @@ INLINE_CODE = re.compile(r"<style|<script(?![^>]*(src=|application/json))|<[^>]+
 @pytest.mark.parametrize("model", list(apps.get_app_config("club").get_models()))
 def test_every_model_has_pages_that_need_no_inline_code(owner, model):
     Season.objects.create(name="Весна", gold=Player.objects.create(name="Ёжик"))
+    merge(Player.objects.create(name="Ёж"), Player.named("Ёжик"))
     Link.issue("door", "/")
     listing = reverse(f"admin:club_{model._meta.model_name}_changelist")
     for path in (listing, f"{listing}?q=ёж+1", f"{listing}{model.objects.first().pk}/change/"):

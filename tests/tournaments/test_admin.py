@@ -49,6 +49,7 @@ def one_of_everything(number):
     models.Wish.objects.create(event=event, player=player, other=other)
     models.Withdrawal.objects.create(stage=stage, player=player, from_round=3)
     models.Ceremony.objects.create(event=event, places=3)
+    models.FormerAddress.objects.create(event=event, slug=f"old{number}")
 
 
 def test_every_model_has_pages_whose_queries_do_not_grow(owner):
@@ -72,7 +73,7 @@ def test_every_editable_record_saves_as_it_is_shown(owner):
     one_of_everything(1)
     changes = Change.objects.count()
     derived = {Seat, models.Placement, models.StageTotal, models.SeasonTotal, models.SeasonOutcome}
-    derived |= {models.GameLog, models.Move, models.Takeover}
+    derived |= {models.GameLog, models.Move, models.Takeover, models.FormerAddress}
     for model in MODELS:
         assert send(owner, page_of(model.objects.first())).status_code == (403 if model in derived else 302)
     assert Change.objects.count() == changes

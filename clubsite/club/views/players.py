@@ -16,7 +16,8 @@ from clubsite.club.forms import saved
 from clubsite.club.leaving import make_anonymous
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Alias, Player
-from clubsite.club.tables import PAGE_SIZE, searched
+from clubsite.club.rules.names import name_key
+from clubsite.club.tables import PAGE_SIZE
 from clubsite.club.writing import writing
 
 
@@ -24,7 +25,7 @@ from clubsite.club.writing import writing
 @polled
 def index(request: HttpRequest) -> HttpResponse:
     def build() -> dict[str, Any]:
-        players = searched(request, Player.objects.all(), lambda player: player.key)
+        players = list(Player.matching(name_key(request.GET.get("q", "")[:100])))
         return {
             "page": Paginator(players, PAGE_SIZE).get_page(request.GET.get("page")),
             "address": "?" + urlencode({"q": request.GET.get("q", ""), "page": ""}),
