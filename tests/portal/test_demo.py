@@ -4,6 +4,7 @@ from html import unescape
 import pytest
 from django.db import transaction
 
+from clubsite.club.access import VISITOR
 from clubsite.club.models import Account, Club, Season
 from clubsite.club.writing import LEDGERS, writing
 from clubsite.portal import demo
@@ -11,6 +12,7 @@ from preferans.models import Pulya
 from tournaments.hall.timetable import Timetable
 from tournaments.models import Event, Game, Seat
 from tournaments.results.rating import club_rating
+from tournaments.results.seats import score_game, score_games
 from tournaments.results.standings import Standings
 from tournaments.views.schedule import in_phase
 
@@ -85,3 +87,20 @@ def test_links_lead_somewhere(visitor):
                 shapes.add(shape)
                 queue.append(link)
     assert {"/tournaments/cup/players//?through", "/rating//?season", "/games//"} <= shapes
+
+
+def figures(games):
+    return {
+        (game, number): (seat.score, seat.provisional, repr(seat.lines))
+        for game, seats in games.items()
+        for number, seat in seats.items()
+    }
+
+
+def test_printed_protocols_are_scored_as_each_games_own_page_is():
+    demo.populate()
+    for event in Event.objects.filter(slug__in=["cup", "teams"]):
+        games = list(Game.objects.filter(stage__event=event).prefetch_related("seats"))
+        alone = {game.pk: score_game(game, list(game.seats.all())) for game in games}
+        assert any(seat.compensation for seats in alone.values() for seat in seats.values())
+        assert figures(score_games(event, games, VISITOR)) == figures(alone)

@@ -10,7 +10,7 @@ from clubsite.club.templatetags.figures import exact, signed
 from clubsite.club.wording import say
 from tournaments.hiding import without_bonuses
 from tournaments.models import Event, Game, Seat, Stage
-from tournaments.results.seats import ScoredSeat, score_game
+from tournaments.results.seats import ScoredSeat, score_games
 from tournaments.rules.protocol import SEATS
 from tournaments.rules.scoring import SeatScore
 from tournaments.seating.plan import PlannedTable
@@ -46,18 +46,18 @@ def filled_sheets(event: Event, viewer: Viewer, stage: Stage | None, number: int
     if stage and number:
         games = games.filter(stage=stage, round=number)
     whole = set(games.visible_to(viewer).values_list("pk", flat=True))
-    shown = (
+    shown = list(
         games.visible_to(viewer, but_for_bonuses=True)
         .select_related("stage__event", "judge")
         .prefetch_related(Prefetch("seats", Seat.objects.select_related("player")))
         .order_by("stage__position", "stage_id", "round", "table", "pk")
     )
-    return [_filled(game, viewer, bonuses_hidden=game.pk not in whole) for game in shown]
+    scores = score_games(event, shown, viewer)
+    return [_filled(game, scores.get(game.pk, {}), bonuses_hidden=game.pk not in whole) for game in shown]
 
 
-def _filled(game: Game, viewer: Viewer, *, bonuses_hidden: bool) -> Sheet:
+def _filled(game: Game, scores: dict[int, ScoredSeat], *, bonuses_hidden: bool) -> Sheet:
     seats = without_bonuses(game.seats.all()) if bonuses_hidden else list(game.seats.all())
-    scores = score_game(game, seats, viewer) if game.counted else {}
     lines = [
         SheetLine(seat.number, seat.occupant, seat, scored.score, _explained(scored))
         if (scored := scores.get(seat.number))

@@ -63,6 +63,26 @@ def score_game(game: Game, seats: Sequence[Seat], viewer: Viewer = VISITOR) -> d
     }
 
 
+def score_games(event: Event, games: Sequence[Game], viewer: Viewer) -> dict[int, dict[int, ScoredSeat]]:
+    """`score_game` for each counted game of these, by its key, with one scorer. Prefetch their seats."""
+    facts = EventFacts(event, viewer=viewer, every_stage=True)
+    scorer, scored = facts.scorer(), {}
+    visible = set(Game.objects.visible_to(viewer).filter(stage__event=event).values_list("pk", flat=True))
+    for game in games:
+        is_masked = bool(facts.hidden and game.hidden)
+        if game.counted and is_masked and game.pk in visible:  # Open only to the judge with its table's link.
+            scored[game.pk] = score_game(game, list(game.seats.all()), viewer)
+        elif game.counted and not (is_masked and game.hidden != Event.Hidden.BONUSES):
+            seats = without_bonuses(game.seats.all()) if is_masked else list(game.seats.all())
+            appearances = facts.appearances_in(game, seats)
+            scored[game.pk] = {
+                seat.number: _scored(seat, appearances[seat.number], scorer, event, is_masked)
+                for seat in seats
+                if seat.number in appearances
+            }
+    return scored
+
+
 def score_holder(
     event: Event,
     holder: Player | Team,

@@ -53,7 +53,7 @@ def test_spectators_follow_each_public_move(judge, visitor):
     for path in ("/", "/tournaments/cup/", "/tournaments/cup/screen/"):
         assert url in visitor.get(path).text
     phone.make(DEAL, NEXT)
-    poll = re.search(r'hx-get="([^"]+)"', visitor.get(url).text)[1]
+    poll = re.search(r'class="course" hx-get="([^"]+)"', visitor.get(url).text)[1]
     assert visitor.get(poll, headers=POLL).status_code == 204
     phone.make({"kind": "nominate", "seat": 4}, NEXT, foul(9))
     text = visitor.get(poll, headers=POLL).text
