@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple, TypeVar
+from zoneinfo import ZoneInfo
 
 from clubsite.club.models.named import KEY_LENGTH
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
 from clubsite.club.rules.numbers import parse_decimal
+from clubsite.club.spreadsheets.grid import Cell, cell_text
 from tournaments.files.csv_text import from_text
 from tournaments.models.game import NUMBER_LIMIT
 from tournaments.rules.presets import AMOUNT_LIMIT, PLACES
@@ -153,3 +155,8 @@ _HEADINGS = {_letters(word): name for name, column in COLUMNS.items() for word i
 
 def column_named(heading: str) -> str | None:
     return _HEADINGS.get(_letters(heading))
+
+
+def read_cell(meaning: str, cell: Cell, zone: ZoneInfo | None = None, epoch: date = date(1899, 12, 30)) -> Any:
+    """The value of a cell that is not empty, under a key of `COLUMNS`. Raises `Refusal`."""
+    return COLUMNS[meaning].read(cell_text(cell))

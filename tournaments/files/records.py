@@ -120,6 +120,24 @@ def place_in(source: str, row: int, column: str = "") -> Message:
     return Message("%(file)s, row %(row)s", file=source, row=row)
 
 
+class LayoutColumn(NamedTuple):
+    index: int  # type: ignore[assignment]
+    heading: str
+    samples: tuple[str, ...]
+    #: A key of `MEANINGS`, or empty for a column that was left out.
+    meaning: str
+
+
+@dataclass
+class Layout:
+    """How a sheet was understood."""
+
+    name: str
+    #: "rows" or "blocks".
+    kind: str
+    columns: list[LayoutColumn] = field(default_factory=list)
+
+
 @dataclass
 class Reading:
     """What readers made of their files."""
@@ -128,8 +146,13 @@ class Reading:
     #: For each game, or stray row, that could not be read: why.
     unreadable: list[list[Message]] = field(default_factory=list)
     warnings: list[Message] = field(default_factory=list)
+    #: One for each sheet, in order, even if no games were found on it.
+    layouts: list[Layout] = field(default_factory=list)
+    blank_blocks: int = 0
 
     def extend(self, other: "Reading") -> None:
         self.games += other.games
         self.unreadable += other.unreadable
         self.warnings += other.warnings
+        self.layouts += other.layouts
+        self.blank_blocks += other.blank_blocks
