@@ -1,4 +1,5 @@
 from contextlib import suppress
+from importlib.metadata import distribution
 from pathlib import Path
 
 import django_stubs_ext
@@ -102,10 +103,12 @@ LANGUAGE_CODE = "ru"
 LANGUAGES = [("ru", "Русский"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = SESSION_COOKIE_AGE
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+FORMAT_MODULE_PATH = "clubsite.formats"
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [FILES_DIR / "static"]
+# As an installed app, ninja would be imported by every command. Only the API's docs need its files.
+STATICFILES_DIRS = [FILES_DIR / "static", str(distribution("django-ninja").locate_file("ninja/static"))]
 # Files are served from where they lie, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600

@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("clubsite.club.urls")),
     path("", include("tournaments.urls")),
     path("preferans/", include("preferans.urls")),
+    path("api/", include("clubsite.portal.api.urls")),
     path("language/", include("django.conf.urls.i18n")),
     path("admin/", admin.site.urls),
 ]

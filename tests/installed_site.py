@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.server import fetch, serving
 
-PAGES = ["/", "/login/", "/rating/", "/tournaments/", "/preferans/", "/players/", "/admin/login/"]
+PAGES = ["/", "/login/", "/rating/", "/tournaments/", "/preferans/", "/players/", "/admin/login/", "/api/"]
 
 
 def main(program, folder):

@@ -1,0 +1,1 @@
+"""What both games' parts of the JSON API share."""

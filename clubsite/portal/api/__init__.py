@@ -1,0 +1,1 @@
+"""The read-only JSON API: its routes, caching and docs."""

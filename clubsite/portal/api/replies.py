@@ -1,0 +1,82 @@
+"""What every reply shares: errors, the cache, ETags, and reading from other origins."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from http import HTTPStatus
+from typing import Any
+
+from django.core.cache import cache
+from django.db import models
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+
+from clubsite.club.access import club_of, viewer_of
+from clubsite.club.models import Club
+from tournaments.models import GameLog
+
+View = Callable[..., HttpResponse]
+METHODS = "GET, HEAD, OPTIONS"
+JSON = "application/json; charset=utf-8"
+#: With `*`, browsers show another origin no reply to a request that carried cookies.
+CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag"}
+PREFLIGHT = {
+    "Access-Control-Allow-Methods": METHODS,
+    "Access-Control-Allow-Headers": "If-None-Match, Accept-Language, Content-Type, Cache-Control",
+    "Access-Control-Max-Age": "86400",
+}
+
+
+def problem(status: int, message: str) -> HttpResponse:
+    body = {"error": HTTPStatus(status).name.lower(), "message": message}
+    return JsonResponse(body, status=status, content_type=JSON, json_dumps_params={"ensure_ascii": False})
+
+
+def served(view: View) -> View:
+    @csrf_exempt
+    def serve(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if request.method == "OPTIONS":
+            response = HttpResponse(status=204, headers=PREFLIGHT)
+        elif request.method not in ("GET", "HEAD"):
+            response = problem(405, _("The API only reads: use GET."))
+        elif "\0" in request.path or any("\0" in value for value in request.GET.dict().values()):
+            response = problem(400, _("The address holds a NUL character."))
+        else:
+            response = _cached(request, view, arguments)
+        for name, value in (CORS | {"Allow": METHODS}).items():
+            response[name] = value
+        patch_cache_control(response, private=True, no_cache=True)
+        patch_vary_headers(response, ["Cookie", "Accept-Language"])
+        return response
+
+    return serve
+
+
+def _cached(request: HttpRequest, view: View, arguments: dict[str, Any]) -> HttpResponse:
+    """The ETag digests the body, so it moves only with what this reader sees, never with a secret."""
+    # Read before anything else, so that older facts are never cached under a newer state.
+    state = _state(request, arguments)
+    parts = ("api", state, get_language(), viewer_of(request).audience, request.get_full_path())
+    key = sha256(repr(parts).encode()).hexdigest()
+    if (stored := cache.get(key)) is None:
+        method, request.method = request.method, "GET"  # Ninja does not answer HEAD.
+        fresh = view(request, **arguments)
+        request.method = method
+        if fresh.status_code != HTTPStatus.OK:
+            return fresh
+        stored = f'"{sha256(fresh.content).hexdigest()[:32]}"', fresh.content
+        cache.set(key, stored, None)
+    etag, body = stored
+    response = HttpResponse(body, content_type=JSON, headers={"ETag": etag})
+    return get_conditional_response(request, etag=etag, response=response) or response
+
+
+def _state(request: HttpRequest, arguments: dict[str, Any]) -> tuple[object, ...]:
+    """All that a reply depends on, in one query. Moves at the console leave the club's revision alone."""
+    if request.resolver_match and request.resolver_match.url_name == "course":
+        revision = models.Subquery(Club.objects.values("revision"))
+        return tuple(GameLog.objects.filter(game__pk=arguments["pk"]).values_list("key", "length", revision))
+    club = club_of(request)
+    return club.revision, club.playing_day()

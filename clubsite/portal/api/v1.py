@@ -1,0 +1,54 @@
+"""Version 1. Keys may be added to it, but never renamed or removed."""
+
+import json
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+from ninja.renderers import JSONRenderer
+from ninja.responses import NinjaJSONEncoder
+
+import preferans.api
+from clubsite.club.api import people
+from clubsite.portal.api.replies import problem
+from tournaments.api import events, games, standings
+
+DESCRIPTION = """Read-only, for bots and stream overlays. It shows what the pages would show the same reader.
+
+* Decimals are strings. Labels and messages follow `Accept-Language`: Russian, or `en`.
+* Lists take `limit` and `offset`, and give `count`, `next` and `items`.
+* Send a reply's `ETag` back in `If-None-Match` to get 304 while it stands.
+* An error is `{"error": "not_found", "message": "…"}`, with the status 400, 403, 404 or 405.
+"""
+
+
+class ReadableJSON(JSONRenderer):
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> str:
+        return json.dumps(data, cls=NinjaJSONEncoder, ensure_ascii=False)
+
+
+api = NinjaAPI(
+    title="Clubsite API",
+    version="1",
+    description=DESCRIPTION,
+    urls_namespace="api-v1",
+    docs_url=None,
+    renderer=ReadableJSON(),
+)
+for router in (people.router, events.router, standings.router, games.router):
+    api.add_router("", router)
+api.add_router("/preferans", preferans.api.router)
+
+
+@api.exception_handler(HttpError)
+def refused(request: HttpRequest, error: HttpError) -> HttpResponse:
+    return problem(error.status_code, str(error))
+
+
+@api.exception_handler(ValidationError)
+def misspelt(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    text = _("The parameter “%(name)s” is wrong: %(cause)s.")
+    causes = (text % {"name": fault["loc"][-1], "cause": fault["msg"]} for fault in error.errors)
+    return problem(400, " ".join(causes))

@@ -1,0 +1,1 @@
+"""The mafia's part of the JSON API."""

@@ -1,0 +1,278 @@
+"""An event's standings, their breakdown and nominations, and the club rating."""
+
+from dataclasses import replace
+from datetime import date
+from fractions import Fraction
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from ninja import Field, Query, Router, Schema
+from ninja.errors import HttpError
+
+from clubsite.club.access import viewer_of
+from clubsite.club.api.lookup import missing, player_at, season_named
+from clubsite.club.api.paging import Page, Paging, page_of
+from clubsite.club.models import Player
+from clubsite.club.rules.numbers import fixed, trimmed
+from tournaments.api.events import HIDDEN, event_at, stage_named
+from tournaments.api.games import GamePlace, Points, SeatOut, place_of, points_of, seat_of
+from tournaments.models import Stage, Team
+from tournaments.models.game import NUMBER_LIMIT
+from tournaments.results.rating import RatingRow, club_rating
+from tournaments.results.seats import score_holder
+from tournaments.results.standings import StandingRow, Standings
+from tournaments.rules.standings import Nomination
+from tournaments.views.standings import NOMINATION_NAMES
+from tournaments.views.ties import tie_in_words
+
+router = Router(tags=["Mafia results"])
+
+
+class Figures(Schema):
+    games: int
+    total: str
+    extra_total: str
+    bonus: str
+    penalty: str
+    best_move: str
+    ci: str
+    auto_bonus: str
+    win_points: str
+    wins: int
+    wins_don: int
+    wins_sheriff: int
+    first_killed: int
+
+
+class Placed(Figures):
+    place: int
+    total_exact: str = Field(description="The total before rounding, as a fraction such as `17/3`.")
+    reached: str = Field(description="The last stage reached.")
+    ties: list[str] = Field(description="How equal totals were told apart, in words.")
+
+
+class PlayerStanding(Placed):
+    player: str
+    player_slug: str
+
+
+class TeamStanding(Placed):
+    team: str
+    team_id: int
+
+
+class PlayerStandings(Page[PlayerStanding]):
+    hidden: str | None = Field(description=HIDDEN)
+
+
+class TeamStandings(Page[TeamStanding]):
+    hidden: str | None = Field(description=HIDDEN)
+
+
+class CreditedSeat(SeatOut):
+    game: GamePlace
+    counts: bool = Field(description="False in a stage whose points did not carry over.")
+    points: Points
+
+
+class AdjustmentOut(Schema):
+    stage: str
+    amount: str
+    reason: str
+    counts: bool = Field(description="False if withdrawn, or in a stage whose points did not carry over.")
+
+
+class Breakdown(Page[CreditedSeat]):
+    hidden: str | None = Field(description=HIDDEN)
+    standing: PlayerStanding | TeamStanding
+    adjustments: list[AdjustmentOut]
+
+
+class Nominee(Schema):
+    place: int
+    player: str
+    player_slug: str
+    value: str
+
+
+class NominationOut(Schema):
+    nomination: Nomination
+    label: str
+    nominees: list[Nominee]
+
+
+class Nominations(Schema):
+    hidden: str | None = Field(description=HIDDEN)
+    items: list[NominationOut]
+
+
+class RatingFigures(Schema):
+    games: int
+    red_wins: int
+    black_wins: int
+    best_move: str
+    bonus: str
+    penalty: str
+    red_points: str
+    black_points: str
+    score: str
+    rating: str
+
+
+class Rated(RatingFigures):
+    place: int | None = Field(description="Null below the minimum of games.")
+    player: str
+    player_slug: str
+
+
+class RatingOut(Page[Rated]):
+    season: str | None
+    games: int
+    min_games: int
+    red_coefficient: str
+    black_coefficient: str
+
+
+class MomentFilter(Paging):
+    through: str | None = Field(None, description="A stage's name: the results as they stood after it.")
+    round: int | None = Field(None, ge=1, le=NUMBER_LIMIT, description="After this round of that stage.")
+
+
+class RatingFilter(Paging):
+    season: str | None = Field(None, description="A season's name. All time by default.")
+    until: date | None = Field(None, description="As at the end of this day.")
+    player: str | None = Field(None, description="Only this player's row.")
+
+
+def _figures(source: object, schema: type[Schema]) -> dict[str, Any]:
+    values = {name: getattr(source, name) for name in schema.model_fields}
+    return {name: fixed(value) if isinstance(value, Fraction) else value for name, value in values.items()}
+
+
+def _standing(row: StandingRow) -> PlayerStanding | TeamStanding:
+    placed = _figures(row.tally, Figures) | {
+        "place": row.place,
+        "total_exact": str(row.tally.total),
+        "reached": row.reached.name,
+        "ties": [tie_in_words(row, tie) for tie in row.ties],
+    }
+    if isinstance(row.holder, Team):
+        return TeamStanding(**placed, team=row.holder.name, team_id=row.holder.pk)
+    return PlayerStanding(**placed, player=row.holder.name, player_slug=row.holder.slug)
+
+
+def _standings(request: HttpRequest, slug: str, asked: MomentFilter) -> tuple[Standings, Stage | None]:
+    event = event_at(slug)
+    if asked.round and not asked.through:
+        raise HttpError(400, _("The parameter “round” needs a stage in “through”."))
+    through = stage_named(event, asked.through) if asked.through else None
+    return Standings(event, through, viewer=viewer_of(request), last_round=asked.round), through
+
+
+def _breakdown(request: HttpRequest, slug: str, asked: MomentFilter, holder: Player | Team) -> dict[str, Any]:
+    table, through = _standings(request, slug, asked)
+    rows = table.teams() if isinstance(holder, Team) else table.players()
+    if (row := next((row for row in rows if row.holder == holder), None)) is None:
+        raise missing(_("“%(name)s” is not in these standings."), holder.name)
+    seats = score_holder(table.event, holder, through, viewer=viewer_of(request), last_round=asked.round)
+    members = [player for player, team in table.facts.team_of.items() if team == holder.pk]
+    concerned = members if isinstance(holder, Team) else [holder.pk]
+    names, counted = {stage.pk: stage.name for stage in table.stages}, {stage.pk for stage in row.counted}
+    page = page_of(
+        request,
+        asked,
+        [replace(seat, provisional=False) for seat in seats] if through else seats,
+        lambda scored: CreditedSeat(
+            **dict(seat_of(scored.seat)),
+            game=place_of(scored.seat.game),
+            counts=scored.credit.stage in counted,
+            points=points_of(scored),
+        ),
+    )
+    adjustments = [
+        AdjustmentOut(
+            stage=names[made.stage_id],
+            amount=trimmed(made.amount),
+            reason=made.reason,
+            counts=made.stage_id in counted and not made.withdrawn,
+        )
+        for made in table.adjustments
+        if made.player_id in concerned
+    ]
+    return page | {
+        "hidden": table.facts.hidden or None,
+        "standing": _standing(row),
+        "adjustments": adjustments,
+    }
+
+
+@router.get("/events/{slug}/standings/", response=PlayerStandings)
+def standings(request: HttpRequest, slug: str, asked: Query[MomentFilter]) -> dict[str, Any]:
+    """Points are weighted, and `penalty` is positive."""
+    table, _through = _standings(request, slug, asked)
+    return page_of(request, asked, table.players(), _standing) | {"hidden": table.facts.hidden or None}
+
+
+@router.get("/events/{slug}/standings/{player}/", response=Breakdown)
+def player_breakdown(
+    request: HttpRequest, slug: str, player: str, asked: Query[MomentFilter]
+) -> dict[str, Any]:
+    """A player's total, opened into games and adjustments."""
+    return _breakdown(request, slug, asked, player_at(player))
+
+
+@router.get("/events/{slug}/teams/", response=TeamStandings)
+def teams(request: HttpRequest, slug: str, asked: Query[MomentFilter]) -> dict[str, Any]:
+    table, _through = _standings(request, slug, asked)
+    return page_of(request, asked, table.teams(), _standing) | {"hidden": table.facts.hidden or None}
+
+
+@router.get("/events/{slug}/teams/{int:team}/", response=Breakdown)
+def team_breakdown(request: HttpRequest, slug: str, team: int, asked: Query[MomentFilter]) -> dict[str, Any]:
+    if (found := event_at(slug).teams.filter(pk=team).first()) is None:
+        raise missing(_("This event has no team with the id %(name)s."), team)
+    return _breakdown(request, slug, asked, found)
+
+
+@router.get("/events/{slug}/nominations/", response=Nominations)
+def nominations(request: HttpRequest, slug: str, asked: Query[MomentFilter]) -> Nominations:
+    """`limit` and `offset` apply to each nomination's nominees."""
+    table, _through = _standings(request, slug, asked)
+    items = [
+        NominationOut(
+            nomination=nomination,
+            label=str(NOMINATION_NAMES[nomination]),
+            nominees=[
+                Nominee(
+                    place=row.place,
+                    player=row.player.name,
+                    player_slug=row.player.slug,
+                    value=fixed(row.value, 0 if nomination == Nomination.MOST_KILLED else 2),
+                )
+                for row in rows[asked.offset : asked.offset + asked.limit]
+            ],
+        )
+        for nomination, rows in table.nominations().items()
+    ]
+    return Nominations(hidden=table.facts.hidden or None, items=items)
+
+
+def _rated(row: RatingRow) -> Rated:
+    figures = _figures(row.figures, RatingFigures)
+    return Rated(**figures, place=row.place, player=row.player.name, player_slug=row.player.slug)
+
+
+@router.get("/rating/", response=RatingOut)
+def rating(request: HttpRequest, asked: Query[RatingFilter]) -> dict[str, Any]:
+    season = season_named(asked.season) if asked.season else None
+    player = player_at(asked.player) if asked.player else None
+    table = club_rating(season, asked.until)
+    rows = [row for row in table.rows if player in (None, row.player)]
+    return page_of(request, asked, rows, _rated) | {
+        "season": season.name if season else None,
+        "games": table.outcomes.games,
+        "min_games": table.min_games,
+        "red_coefficient": trimmed(table.outcomes.red_coefficient),
+        "black_coefficient": trimmed(table.outcomes.black_coefficient),
+    }
