@@ -4,11 +4,13 @@ from typing import Any
 
 import django_tables2 as tables
 from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from clubsite.club.models import Player
 from clubsite.club.rules.places import shared_places
+from clubsite.club.spreadsheets.writing.sheet import Text
 from clubsite.club.tables import CountColumn, NameColumn, SiteTable, styled
 from clubsite.club.templatetags.figures import points, signed
 from preferans.leaderboard import Totals
@@ -26,6 +28,15 @@ class LeaderboardTable(SiteTable):
     )
     contracts_made = CountColumn(pgettext_lazy("pulya leaders", "Contracts"), _("Made, of those bid"))
     miseres_made = CountColumn(pgettext_lazy("pulya leaders", "Misères"), _("Made, of those bid"))
+
+    def sheet_columns(self) -> dict[str, Text]:
+        return super().sheet_columns() | {
+            "per_deal": _("Whists per deal"),
+            "contracts_made": capfirst(_("contracts made")),
+            "miseres_made": capfirst(_("misères made")),
+            "contracts_bid": capfirst(_("contracts bid")),
+            "miseres_bid": capfirst(_("misères bid")),
+        }
 
     def render_name(self, value: str, record: Record) -> str:
         return format_html('<a href="{}">{}</a>', record["url"], value)

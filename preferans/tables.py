@@ -5,6 +5,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from clubsite.club.spreadsheets.writing.sheet import Sheet, Text, Value
 from clubsite.club.tables import SiteTable, styled
 from preferans.models import Pulya
 
@@ -21,6 +22,18 @@ class PulyaTable(SiteTable):
     class Meta:
         order_by = "-date"
 
+    def as_sheet(self, name: Text) -> Sheet:
+        """A row for each player of each game, so that the whists can be added up."""
+        rows: list[list[Value]] = []
+        for pulya in (row.record for row in self.rows):
+            for seat in pulya.seats.all():
+                whists = seat.balance.whists if hasattr(seat, "balance") else None
+                game = [pulya.played_on, pulya.pk, pulya.get_convention_display()]
+                rows.append([*game, seat.name, whists, _state(pulya, settled=whists is not None)])
+        headings: list[Text] = [pgettext_lazy("sheet", "Date"), pgettext_lazy("sheet", "Pulya no.")]
+        headings += [pgettext_lazy("sheet", "Convention"), pgettext_lazy("preferans", "Player"), _("Whists")]
+        return Sheet(name, [*headings, pgettext_lazy("sheet", "Remark")], rows)
+
     def render_date(self, record: Pulya) -> str:
         return format_html(
             '<a href="{}">{}<small>{}</small></a>',
@@ -31,3 +44,11 @@ class PulyaTable(SiteTable):
 
     def render_results(self, record: Pulya) -> str:
         return render_to_string("preferans/results.html", {"pulya": record})
+
+
+def _state(pulya: Pulya, *, settled: bool) -> Text:
+    if pulya.annulled:
+        return pgettext_lazy("pulya", "annulled")
+    if pulya.running:
+        return pgettext_lazy("pulya list", "being played")
+    return "" if settled else pgettext_lazy("pulya", "incomplete")

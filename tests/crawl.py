@@ -44,6 +44,10 @@ def links_of(address, response):
     return [part._replace(fragment="").geturl() for part in own]
 
 
+def is_file(response):
+    return response.get("Content-Disposition", "").startswith("attachment")
+
+
 def is_page(response):
     return response.status_code == 200 and response["Content-Type"].startswith("text/html")
 

@@ -9,4 +9,5 @@ urlpatterns = [
     path("", include("tournaments.seating.urls")),
     path("", include("tournaments.hall.urls")),
     path("", include("tournaments.live.urls")),
+    path("", include("tournaments.downloads.urls")),
 ]

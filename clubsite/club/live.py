@@ -11,11 +11,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.encoding import escape_uri_path
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django_htmx.middleware import HtmxDetails
 
 from clubsite.club.access import P, View, club_of, viewer_of
+from clubsite.club.spreadsheets.writing.download import DOWNLOAD, SHEET, Tables, download
 
 #: The query parameter in which a poll names the revision that it shows.
 SEEN = "seen"
@@ -43,12 +45,17 @@ def render_live(
     fragment: str,
     context: Mapping[str, Any],
     build: Callable[[], Mapping[str, Any]] = dict,
+    tables: Callable[[Mapping[str, Any]], Tables] | None = None,
 ) -> HttpResponse:
     """Render `page` with the fragment as `{{ live }}`, or the fragment alone for htmx.
 
     `build` gives the fragment's costly context, and runs only when the cache has no copy. The fragment is
     shared between requests, so it has `viewer` and `params` but no request and no CSRF token.
+
+    `tables` turns that context into sheets, for the links of `parts/downloads.html`.
     """
+    if tables and DOWNLOAD in request.GET:
+        return download(request, tables({**context, **build()}))
     club, viewer = club_of(request), viewer_of(request)
     params = request.GET.copy()
     params.pop(SEEN, None)
@@ -69,6 +76,9 @@ def render_live(
             "path": request.path,
             "params": params,
         }
+        if tables:
+            kept = {name: value for name, value in params.items() if name not in {"page", SHEET}}
+            shared["download"] = f"{escape_uri_path(request.path)}?{urlencode({**kept, DOWNLOAD: ''})}"
         poll = "?" + urlencode({**params.dict(), SEEN: club.revision})
         html = render_to_string("parts/live.html", {**shared, "poll": poll, **context, **build()})
         cache.set(key, html, None)

@@ -9,11 +9,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import pgettext_lazy
 
 from clubsite.club.live import SEEN
 from clubsite.club.models import Alias
 from clubsite.club.rules.names import name_key
 from clubsite.club.rules.numbers import Exact
+from clubsite.club.spreadsheets.writing.sheet import Sheet, Text
 from clubsite.club.templatetags.figures import points
 
 Row = TypeVar("Row")
@@ -28,6 +30,8 @@ class SiteTable(tables.Table):
     """Show it with `{% include "parts/table.html" %}` inside a live fragment."""
 
     base_columns: ClassVar[dict[str, tables.Column]]
+    #: By column, where the page's heading would say too little in a file.
+    sheet_headings: ClassVar[dict[str, Text]] = {"place": pgettext_lazy("sheet", "Place")}
 
     def __init__(self, rows: Iterable[Any], **options: Any) -> None:
         super().__init__(rows, **options)
@@ -61,6 +65,15 @@ class SiteTable(tables.Table):
 
     def row_class(self, record: Any) -> str:
         return ""
+
+    def as_sheet(self, name: Text) -> Sheet:
+        """Every page, in the present order, with the records' own values."""
+        columns = self.sheet_columns()
+        rows = [[row.record[column] for column in columns] for row in self.rows]
+        return Sheet(name, list(columns.values()), rows, pinned=list(columns).index("name") + 1)
+
+    def sheet_columns(self) -> dict[str, Text]:
+        return {column.name: self.sheet_headings.get(column.name, column.header) for column in self.columns}
 
     def page_address(self) -> str:
         return "?" + urlencode({**self.params, "page": ""})

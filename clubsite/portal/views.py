@@ -1,16 +1,19 @@
 """The pages that join the two games: the players."""
 
+from collections.abc import Mapping
 from operator import itemgetter
 from typing import Any
 
 from django.db import models
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.access import VISITOR
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
+from clubsite.club.spreadsheets.writing.download import Tables
 from clubsite.club.tables import CountColumn, NameColumn, SiteTable, searched
 from preferans.models import Pulya
 from tournaments.models import Game
@@ -49,7 +52,10 @@ def players(request: HttpRequest) -> HttpResponse:
         table = PlayersTable(searched(request, records, itemgetter("key")))
         return {"table": table.for_request(request), "is_empty": not records}
 
-    return render_live(request, "portal/players.html", "portal/players_live.html", {}, build)
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        return Tables([shown["table"].as_sheet(gettext("Players"))])
+
+    return render_live(request, "portal/players.html", "portal/players_live.html", {}, build, tables)
 
 
 def _played_games() -> models.QuerySet[Game]:

@@ -1,10 +1,13 @@
+from collections.abc import Mapping
 from operator import itemgetter
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext
 
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Season
+from clubsite.club.spreadsheets.writing.download import Tables
 from clubsite.club.tables import searched
 from preferans.leaderboard import leaderboard, seasons_played, usual_convention
 from preferans.leaderboard_table import LeaderboardTable, records
@@ -32,8 +35,14 @@ def leaders(request: HttpRequest) -> HttpResponse:
         rows = searched(request, records(leaderboard(convention, season)), itemgetter("key"))
         return {"table": LeaderboardTable(rows).for_request(request)}
 
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        return Tables(
+            [shown["table"].as_sheet(gettext("Preferans leaders"))],
+            [Pulya.ConventionName(convention).label, season],
+        )
+
     return render_live(
-        request, "preferans/leaderboard.html", "preferans/leaderboard_live.html", context, build
+        request, "preferans/leaderboard.html", "preferans/leaderboard_live.html", context, build, tables
     )
 
 

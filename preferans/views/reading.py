@@ -1,14 +1,17 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from clubsite.club.access import Viewer, club_of, viewer_of
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
 from clubsite.club.rules.names import name_key
+from clubsite.club.spreadsheets.writing.download import Tables
 from preferans.games import with_results
 from preferans.history import history_of
 from preferans.models import Pulya, Seat
@@ -30,7 +33,10 @@ def index(request: HttpRequest) -> HttpResponse:
             games = games.filter(pk__in=seats.values("pulya"))
         return {"table": PulyaTable(with_results(games)).for_request(request)}
 
-    return render_live(request, "preferans/index.html", "preferans/index_live.html", {}, build)
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        return Tables([shown["table"].as_sheet(gettext("The club's pulyas"))])
+
+    return render_live(request, "preferans/index.html", "preferans/index_live.html", {}, build, tables)
 
 
 @require_safe

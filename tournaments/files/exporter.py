@@ -1,24 +1,72 @@
 """An event's games as a games file."""
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import get_language, gettext
 
 from clubsite.club.access import VISITOR, Viewer
 from clubsite.club.rules.messages import Message
 from clubsite.club.rules.numbers import trimmed
-from tournaments.files.cells import COLUMNS
-from tournaments.files.csv_text import as_text, write_csv
+from clubsite.club.spreadsheets.writing.as_csv import as_text
+from clubsite.club.spreadsheets.writing.sheet import Sheet, Value
+from tournaments.files.csv_text import write_csv
 from tournaments.files.records import GameRecord, SeatRecord
 from tournaments.files.stored import stored_records
 from tournaments.hiding import hidden_from
 from tournaments.models import Adjustment, Event, Lot, RosterPlace, Substitution
 
+#: The columns in their order, each with its Russian heading.
+_HEADINGS = {
+    "date": "Дата",
+    "season": "Сезон",
+    "rated": "Рейтинговая",
+    "stage": "Этап",
+    "round": "Тур",
+    "table": "Стол",
+    "seat": "Место",
+    "player": "Игрок",
+    "team": "Команда",
+    "judge": "Судья",
+    "role": "Роль",
+    "winner": "Победа",
+    "first_killed": "ПУ",
+    "best_move": "ЛХ",
+    "best_move_blacks": "Чёрных в ЛХ",
+    "bonus": "Доп",
+    "penalty": "Штраф",
+    "auto_bonus": "Автодоп",
+    "fouls": "Фолы",
+    "removed": "Удаление",
+    "forfeit": "ППК",
+    "best_move_void": "ЛХ не засчитан",
+}
+_VALUES = {
+    "civilian": "мирный",
+    "sheriff": "шериф",
+    "mafia": "мафия",
+    "don": "дон",
+    "red": "красные",
+    "black": "чёрные",
+    "draw": "ничья",
+    "yes": "да",
+}
+_NAMES = ("season", "stage", "judge", "player", "team")
+
 
 def export_games(event: Event, viewer: Viewer = VISITOR) -> tuple[str, list[Message]]:
     """The CSV, and warnings about what it cannot hold."""
-    games, warnings = [], [] if hidden_from(viewer, event) else list(_beyond_the_file(event))
+    games, warnings = exportable(event, viewer)
+    return games_csv(games), warnings
+
+
+def exportable(event: Event, viewer: Viewer) -> tuple[list[GameRecord], list[Message]]:
+    """The played games that the viewer may see, and warnings about what a games file cannot hold."""
+    hidden = Message("Games whose results or bonuses are hidden for now are left out.")
+    # Even that there are adjustments or lots could tell of hidden results.
+    games, warnings = [], [hidden] if hidden_from(viewer, event) else list(_beyond_the_file(event))
     for game in stored_records(event, viewer=viewer):
         if problems := game.protocol().problems():
             message = Message(
@@ -31,19 +79,44 @@ def export_games(event: Event, viewer: Viewer = VISITOR) -> tuple[str, list[Mess
             warnings.append(message)
         else:
             games.append(game)
-    return games_csv(games), warnings
+    return games, warnings
 
 
 def games_csv(games: Iterable[GameRecord]) -> str:
     rows = (_cells(game, seat) for game in games for seat in game.seats)
-    return write_csv([COLUMNS, *([row.get(column) for column in COLUMNS] for row in rows)])
+    return write_csv([_HEADINGS, *([_for_scripts(row.get(column)) for column in _HEADINGS] for row in rows)])
 
 
-def _cells(game: GameRecord, seat: SeatRecord) -> dict[str, object]:
+def games_sheet(games: Iterable[GameRecord], *, for_workbook: bool = False) -> Sheet:
+    """The games file in the reader's language."""
+    rows, words = [], {word: in_words(word) for word in _VALUES}
+    for game in games:
+        for seat in game.seats:
+            cells = _cells(game, seat)
+            cells |= {name: words.get(str(cells[name])) for name in ("role", "winner")}
+            if for_workbook:
+                # A workbook needs no guarding apostrophe, but an import would take a name's own for one.
+                cells |= {name: as_text(text) for name in _NAMES if (text := str(cells[name]))[:1] == "'"}
+            rows.append([cells.get(column) for column in _HEADINGS])
+    return Sheet(gettext("Protocols"), [in_words(column) for column in _HEADINGS], rows)
+
+
+def in_words(word: str) -> str:
+    """A heading or a value in the reader's language. An import must know it, so no catalogue holds it."""
+    return (_HEADINGS | _VALUES)[word] if get_language() == "ru" else word
+
+
+def _for_scripts(value: Value) -> Value:
+    if isinstance(value, Decimal):
+        return trimmed(value)
+    return as_text(value) if isinstance(value, str) else value
+
+
+def _cells(game: GameRecord, seat: SeatRecord) -> dict[str, Value]:
     names = {"season": game.season, "stage": game.stage, "judge": game.judge}
     names |= {"player": seat.player, "team": seat.team}
-    cells: dict[str, object] = {
-        **{column: as_text(name) for column, name in names.items()},
+    cells: dict[str, Value] = {
+        **names,
         "date": game.date,
         "rated": int(game.rated),
         "round": game.round,
@@ -51,8 +124,8 @@ def _cells(game: GameRecord, seat: SeatRecord) -> dict[str, object]:
         "winner": game.winner,
         "seat": seat.number,
         "role": seat.role,
-        "bonus": trimmed(seat.bonus) if seat.bonus else None,
-        "penalty": trimmed(seat.penalty) if seat.penalty else None,
+        "bonus": seat.bonus or None,
+        "penalty": seat.penalty or None,
         "auto_bonus": None if seat.auto_bonus is None else int(seat.auto_bonus),
         "fouls": seat.fouls or None,
         "removed": int(seat.removed) or None,

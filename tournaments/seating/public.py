@@ -1,13 +1,16 @@
 """The seating as everyone sees it: by round, by player, and how fair it is."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
+from clubsite.club.spreadsheets.writing.download import Tables
+from tournaments.downloads.tables import seating_sheets
 from tournaments.rules.seating.fairness import Fairness, fairness
 from tournaments.rules.seating.request import PlayedTable
 from tournaments.seating.plan import planned_tables
@@ -35,8 +38,15 @@ def seating(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespo
         shown = {"players": _by_player, "fairness": _fairness}.get(view, _by_round)
         return {**context, "seated": True, **shown(Seating(stage), request)}
 
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        if not shown.get("seated"):
+            raise Http404
+        stage = shown["stage"]
+        sheets = seating_sheets(planned_tables(stage), _by_player(Seating(stage), request))
+        return Tables(sheets, [event, stage if len(shown["stages"]) > 1 else None])
+
     pages = "tournaments/seating/seating.html", "tournaments/seating/seating_live.html"
-    return render_live(request, *pages, {"event": event}, build)
+    return render_live(request, *pages, {"event": event}, build, tables)
 
 
 def _by_round(seating: Seating, request: HttpRequest) -> dict[str, Any]:

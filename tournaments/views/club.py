@@ -1,10 +1,13 @@
 """The club as a whole: its seasons, and its statistics."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
 from clubsite.club.live import polled, render_live
+from clubsite.club.spreadsheets.writing.download import Tables
+from tournaments.downloads.tables import seasons_sheet, statistics_sheets
 from tournaments.results.archive import season_archive
 from tournaments.results.club_figures import Balance, balance_over_time, by_judge, by_seat
 from tournaments.results.rating import stored_outcomes
@@ -16,7 +19,12 @@ def archive(request: HttpRequest) -> HttpResponse:
     def build() -> dict[str, Any]:
         return {"summaries": season_archive()}
 
-    return render_live(request, "tournaments/archive.html", "tournaments/archive_live.html", {}, build)
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        return Tables([seasons_sheet(shown["summaries"])])
+
+    return render_live(
+        request, "tournaments/archive.html", "tournaments/archive_live.html", {}, build, tables
+    )
 
 
 @polled
@@ -34,6 +42,9 @@ def statistics(request: HttpRequest) -> HttpResponse:
             "judges": by_judge(season),
         }
 
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        return Tables(statistics_sheets(shown), [shown["season"]])
+
     return render_live(
-        request, "tournaments/statistics.html", "tournaments/statistics_live.html", context, build
+        request, "tournaments/statistics.html", "tournaments/statistics_live.html", context, build, tables
     )

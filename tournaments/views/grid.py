@@ -1,5 +1,6 @@
 """The standings as a grid of players and rounds."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -8,6 +9,8 @@ from django.http import HttpRequest, HttpResponse
 
 from clubsite.club.access import viewer_of
 from clubsite.club.live import polled, render_live
+from clubsite.club.spreadsheets.writing.download import DOWNLOAD, Tables
+from tournaments.downloads.tables import grid_sheet
 from tournaments.hiding import played_rounds
 from tournaments.results.grid import cells_of
 from tournaments.results.standings import Standings
@@ -21,9 +24,9 @@ def grid(request: HttpRequest, slug: str) -> HttpResponse:
     event, viewer = event_at(slug), viewer_of(request)
 
     def build() -> dict[str, Any]:
-        standings = Standings(event, viewer=viewer)
-        page = Paginator(played_rounds(event, viewer), ROUNDS_ON_A_PAGE).get_page(request.GET.get("page"))
-        rounds, cells = list(page), cells_of(standings.facts)
+        standings, played = Standings(event, viewer=viewer), played_rounds(event, viewer)
+        page = Paginator(played, ROUNDS_ON_A_PAGE).get_page(request.GET.get("page"))
+        rounds, cells = played if DOWNLOAD in request.GET else list(page), cells_of(standings.facts)
         made = [adjustment for adjustment in standings.adjustments if not adjustment.withdrawn]
         lines = [
             {
@@ -49,6 +52,9 @@ def grid(request: HttpRequest, slug: str) -> HttpResponse:
             "adjusted": bool(made),
         }
 
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        return Tables([grid_sheet(shown["rounds"], shown["lines"], staged=shown["staged"])], [event])
+
     return render_live(
-        request, "tournaments/grid.html", "tournaments/grid_live.html", {"event": event}, build
+        request, "tournaments/grid.html", "tournaments/grid_live.html", {"event": event}, build, tables
     )

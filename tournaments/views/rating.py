@@ -1,6 +1,6 @@
 """The club rating, and one player's figures put into its formula."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from operator import itemgetter
 from typing import Any
@@ -9,10 +9,12 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from clubsite.club.access import VISITOR
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player, Season
+from clubsite.club.spreadsheets.writing.download import Tables
 from clubsite.club.tables import searched
 from tournaments.facts import plays
 from tournaments.models import Game, Seat
@@ -40,7 +42,12 @@ def table(request: HttpRequest) -> HttpResponse:
             "podium": _podium(rating.season),
         }
 
-    return render_live(request, "tournaments/rating.html", "tournaments/rating_live.html", context, build)
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        return Tables([shown["table"].as_sheet(gettext("Club rating"))], [shown["season"], shown["until"]])
+
+    return render_live(
+        request, "tournaments/rating.html", "tournaments/rating_live.html", context, build, tables
+    )
 
 
 @polled

@@ -1,6 +1,6 @@
 """An event's leaderboards: players, teams and nominations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -12,7 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from clubsite.club.access import viewer_of
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player
+from clubsite.club.spreadsheets.writing.download import Tables
+from clubsite.club.spreadsheets.writing.sheet import Sheet
 from clubsite.club.tables import searched
+from tournaments.downloads.tables import nominations_sheet
 from tournaments.hiding import Moment, played_rounds
 from tournaments.models import Event, Stage, Team
 from tournaments.results.standings import StandingRow, Standings
@@ -32,6 +35,7 @@ NOMINATION_NAMES = {
     Nomination.MOST_KILLED: _("Most often killed first"),
 }
 NOMINATED_PLACES = 3
+_SHEET_NAMES = {False: _("Standings"), True: _("Teams")}
 
 
 @polled
@@ -49,23 +53,42 @@ def nominations(request: HttpRequest, slug: str) -> HttpResponse:
     event = event_at(slug)
 
     def build() -> dict[str, Any]:
-        return {
-            "nominations": [
-                {
-                    "id": nomination.value,
-                    "name": NOMINATION_NAMES[nomination],
-                    "places": 0 if nomination == Nomination.MOST_KILLED else 2,
-                    "leaders": [row for row in rows if row.place <= NOMINATED_PLACES],
-                    "others": [row for row in rows if row.place > NOMINATED_PLACES],
-                }
-                for nomination, rows in Standings(event, viewer=viewer_of(request)).nominations().items()
-                if rows
-            ]
-        }
+        return {"nominations": listed_nominations(Standings(event, viewer=viewer_of(request)))}
 
-    return render_live(
-        request, "tournaments/nominations.html", "tournaments/nominations_live.html", {"event": event}, build
-    )
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        return Tables([nominations_sheet(shown["nominations"])], [event])
+
+    pages = "tournaments/nominations.html", "tournaments/nominations_live.html"
+    return render_live(request, *pages, {"event": event}, build, tables)
+
+
+def listed_nominations(standings: Standings) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": nomination.value,
+            "name": NOMINATION_NAMES[nomination],
+            "places": 0 if nomination == Nomination.MOST_KILLED else 2,
+            "leaders": [row for row in rows if row.place <= NOMINATED_PLACES],
+            "others": [row for row in rows if row.place > NOMINATED_PLACES],
+        }
+        for nomination, rows in standings.nominations().items()
+        if rows
+    ]
+
+
+def standings_sheets(event: Event, standings: Standings) -> list[Sheet]:
+    """The players, and the teams if there are any."""
+    return [
+        _table(event, list(_records(event, rows, None)), of_teams).as_sheet(_SHEET_NAMES[of_teams])
+        for of_teams, rows in ((False, standings.players()), (True, standings.teams()))
+        if rows or not of_teams
+    ]
+
+
+def _table(event: Event, records: list[Record], of_teams: bool) -> StandingsTable:
+    unused = {"ci": not event.rules.ci_cap, "auto_bonus": not event.rules.auto_bonus}
+    kind = TeamsTable if of_teams else StandingsTable
+    return kind(records, exclude=[name for name, hidden in unused.items() if hidden])
 
 
 def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpResponse:
@@ -77,10 +100,7 @@ def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpR
         standings = Standings(event, through, viewer=viewer, last_round=last_round)
         rows = standings.teams() if of_teams else standings.players()
         records = searched(request, _records(event, rows, moment), itemgetter("key"))
-        unused = {"ci": not event.rules.ci_cap, "auto_bonus": not event.rules.auto_bonus}
-        table = (TeamsTable if of_teams else StandingsTable)(
-            records, exclude=[name for name, hidden in unused.items() if hidden]
-        ).for_request(request)
+        table = _table(event, records, of_teams).for_request(request)
         shown = [row.record for row in table.page.object_list]
         on_page = [rows[position] for position in sorted(record["position"] for record in shown)]
         ties = {tie_in_words(row, tie): row.tally.total for row in on_page for tie in row.ties}
@@ -92,6 +112,10 @@ def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpR
             "provisional": any(record["provisional"] and record["ci"] for record in shown),
         }
 
+    def tables(shown: Mapping[str, Any]) -> Tables:
+        after = last_round and _("Round %(round)s") % {"round": last_round}
+        return Tables([shown["table"].as_sheet(_SHEET_NAMES[of_teams])], [event, through, after])
+
     context = {
         "event": event,
         "of_teams": of_teams,
@@ -101,7 +125,7 @@ def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpR
         "keep": {"through": moment.key} if moment else {},
     }
     return render_live(
-        request, "tournaments/standings.html", "tournaments/standings_live.html", context, build
+        request, "tournaments/standings.html", "tournaments/standings_live.html", context, build, tables
     )
 
 

@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from clubsite.club.spreadsheets.writing.sheet import Text
 from clubsite.club.tables import CountColumn, NameColumn, PointsColumn, SiteTable, styled
 from clubsite.club.templatetags.figures import points
 
@@ -70,6 +71,11 @@ class RatingTable(Leaderboard):
     best_move = PointsColumn(pgettext_lazy("column", "BM"), _("Best move"))
     bonus = PointsColumn(pgettext_lazy("column", "Bonus"))
     penalty = PointsColumn(pgettext_lazy("column", "Penalty"))
+
+    def sheet_columns(self) -> dict[str, Text]:
+        spelt_out = ("moved", "change", "red_wins", "black_wins")
+        hints = {column.name: column.column.hint for column in self.columns if column.name in spelt_out}
+        return super().sheet_columns() | hints
 
     def render_moved(self, value: int, record: Record) -> str:
         if record["move"].newly_placed:
