@@ -36,7 +36,8 @@ def judge_a_game(page, link, totals, *, with_bonuses=False):
         totals[credited] += seat <= 7
         if with_bonuses:
             hundredths = ROSTER.index(credited) + 1
-            page.locator(f"[data-seat='{seat}'] summary").tap()
+            # By key: a preview that arrives meanwhile moves the rows under a tap.
+            page.locator(f"[data-seat='{seat}'] summary").press("Enter")
             page.fill(f"[name=s{seat}-bonus]", f"0,{hundredths:02}")
             totals[credited] += Fraction(hundredths, 100)
     save(page)

@@ -37,5 +37,5 @@ def test_a_name_stays_text(rf):
     assert list(table.lines()) == [("", '<td class="name">&lt;b&gt;</td><td class="num">0.13</td>')]
 
 
-def test_search_ignores_case_and_dots_over_e(rf):
+def test_search_ignores_case_and_dots_over_e(db, rf):
     assert searched(rf.get("/", {"q": " ЕЖ"}), ["Ёжик", "Жук", "Серёжа"], name_key) == ["Ёжик", "Серёжа"]

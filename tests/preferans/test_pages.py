@@ -172,7 +172,7 @@ def test_the_latest_games_leave_out_the_annulled():
     Pulya.objects.filter(pk=annulled.pk).update(annulled=True)
     assert latest_games(VISITOR) == [newer, older]
     html = render_to_string("preferans/game_list.html", {"pulyas": latest_games(VISITOR, 1)})
-    assert text_of(html) == "Юг +12, Север −12 Sochi, 03/14/2026"
+    assert text_of(html) == "Юг +12, Север −12 Sochi, 14.03.2026"
 
 
 def test_queries_do_not_grow_with_the_club(judge):
