@@ -1,0 +1,164 @@
+"""One block as a game, once its columns and labels are known."""
+
+from collections import defaultdict
+from decimal import Decimal
+from typing import Any
+
+from clubsite.club.rules.messages import Message
+from clubsite.club.rules.names import name_key
+from clubsite.club.spreadsheets.grid import Cell, cell_name, cell_text
+from tournaments.files.blocks.columns import Column, roles_in, side_that_won
+from tournaments.files.blocks.finding import Block
+from tournaments.files.blocks.labels import NAMES, OF_THE_GAME, Entry, reader_of
+from tournaments.files.blocks.sheet import Sheet, Spot
+from tournaments.files.records import UNNUMBERED, GameRecord, SeatRecord
+from tournaments.rules.presets import AMOUNT_LIMIT
+from tournaments.rules.protocol import Role, Winner
+
+_OF_THE_VICTIM = ("best_move_blacks", "best_move_void")
+
+
+class BlockGame:
+    def __init__(self, sheet: Sheet, block: Block, columns: dict[int, Column], entries: list[Entry]) -> None:
+        self.sheet, self.block, self.columns, self.entries = sheet, block, columns, entries
+        self.problems: list[Message] = []
+        self.warnings: list[Message] = []
+        self.facts: dict[str, Any] = {}
+        self._spots: dict[str, Spot] = {}
+        self._refused: set[Spot] = set()
+        self._roles = roles_in(sheet, block, self._offset("role"))
+        for entry in entries:
+            self._take(entry)
+        self._take_columns()
+        self.seats = tuple(map(self._seat, block.rows))
+
+    @property
+    def is_blank(self) -> bool:
+        """A template may come with its date, its judge and ten civilians."""
+        played = self.facts.keys() & {"winner", "first_killed", "best_move"}
+        misnamed = any(column == self._spot("player")[1] for row, column in self._refused)
+        seated = any(
+            seat.player or seat.bonus or seat.penalty or seat.role not in (None, Role.CIVILIAN)
+            for seat in self.seats
+        )
+        return not (played or misnamed or seated)
+
+    def record(self) -> GameRecord:
+        """What is missing from it is added to `problems`."""
+        facts = {"round": UNNUMBERED, **self.facts}
+        if not any(seat.player for seat in self.seats):
+            self._refuse(self._spot("player"), Message("The block has no nicknames."))
+        if facts.get("rated", True):
+            if "winner" not in facts:
+                self._refuse(self._spot("winner"), Message("Say who won."))
+            if missing := [row for row, role in self._roles.items() if role is None]:
+                self._refuse((missing[0], self._spot("role")[1]), Message("This seat has no role."))
+        else:
+            facts.setdefault("winner", Winner.DRAW)
+        if "best_move" in facts and "first_killed" not in facts:
+            del facts["best_move"]
+            message = Message("The best move was left out, as nobody is marked as killed first.")
+            self.warnings.append(self.sheet.locate(self._spot("best_move"), message))
+        return GameRecord(self.seats, source=self.sheet.grid.place, **facts)
+
+    def _offset(self, meaning: str) -> int | None:
+        return next((offset for offset, column in self.columns.items() if column.meaning == meaning), None)
+
+    def _spot(self, meaning: str) -> Spot:
+        """Where this is written, or should be."""
+        labelled = (entry.spot for entry in self.entries if entry.meaning == meaning)
+        return next(labelled, (self.block.top, self.block.column + (self._offset(meaning) or 0)))
+
+    def _refuse(self, spot: Spot, problem: Message) -> None:
+        """One problem for a cell is enough."""
+        if spot not in self._refused:
+            self._refused.add(spot)
+            self.problems.append(self.sheet.locate(spot, problem))
+
+    def _read(self, meaning: str, spot: Spot, cell: Cell) -> Any:
+        value = self.sheet.read(meaning, cell)
+        if isinstance(value, Message):
+            self._refuse(spot, value)
+            return None
+        return value
+
+    def _take(self, entry: Entry) -> None:
+        meaning, spot, cell = entry
+        text = cell_text(cell)
+        if not text.strip("-–—") or (meaning in ("first_killed", "best_move") and _is_nobody(text)):
+            return
+        if meaning in ("winner", "rated") and self.sheet.says_unrated(text):
+            self._agree("rated", spot, False)
+        elif meaning == "first_killed" and (seat := self._seat_of(text)):
+            self._agree(meaning, spot, seat)
+        elif (value := self._read(reader_of(meaning), spot, cell)) not in (None, ""):
+            self._agree(meaning, spot, value)
+
+    def _seat_of(self, nickname: str) -> int | None:
+        offset = self._offset("player")
+        if offset is None or self.sheet.guess("seat", nickname):
+            return None
+        names = [name_key(self.sheet.text(row, self.block.column + offset)) for row in self.block.rows]
+        return names.index(name_key(nickname)) + 1 if name_key(nickname) in names else None
+
+    def _agree(self, meaning: str, spot: Spot, value: Any) -> None:
+        known = self.facts.setdefault(meaning, value)
+        first = self._spots.setdefault(meaning, spot)
+        if meaning == "best_move":
+            self.facts[meaning] = known | value
+        elif known != value and not (meaning in NAMES and name_key(known) == name_key(value)):
+            message = Message("Cell %(cell)s of the same game says otherwise.", cell=cell_name(*first))
+            self._refuse(spot, message)
+
+    def _take_columns(self) -> None:
+        for offset, column in self.columns.items():
+            meaning, index = column.meaning, self.block.column + offset
+            cells = column.cells.get(self.block, {})
+            flags = {row: self.sheet.guess("rated", cell) for row, cell in cells.items()}
+            if meaning == "winner" and any(flag is not None for flag in flags.values()):
+                if side := side_that_won(self.sheet, self._roles, cells):
+                    self._agree(meaning, (self.block.top, index), side)
+                continue
+            for row, cell in cells.items():
+                if meaning == "first_killed" and flags[row] is not None:
+                    if flags[row]:
+                        self._agree(meaning, (row, index), row - self.block.top + 1)
+                elif meaning in OF_THE_GAME:
+                    self._take(Entry(meaning, (row, index), cell))
+                elif meaning in _OF_THE_VICTIM and (value := self._read(meaning, (row, index), cell)):
+                    self._agree(meaning, (row, index), value)
+
+    def _seat(self, row: int) -> SeatRecord:
+        values: dict[str, Any] = {"role": self._roles[row]}
+        sums: dict[str, Any] = defaultdict(Decimal)
+        fouls = 0
+        for offset, column in self.columns.items():
+            meaning, spot = column.meaning, (row, self.block.column + offset)
+            cell = column.cells.get(self.block, {}).get(row)
+            if meaning in ("", "seat", *OF_THE_GAME, *_OF_THE_VICTIM) or not cell_text(cell).strip("-–—"):
+                continue
+            if meaning != "player" and spot in self.sheet.grid.filled and self._repeats_left(spot):
+                continue
+            if meaning == "fouls" and (tick := self.sheet.guess("rated", cell)) is not None:
+                fouls += tick
+            elif (value := self._read(meaning, spot, cell)) is None:
+                continue
+            elif meaning == "fouls":
+                fouls += value
+            elif meaning in ("bonus", "penalty"):
+                kind = "penalty" if value < 0 else meaning
+                sums[kind] += abs(value)
+                if sums[kind] >= AMOUNT_LIMIT:
+                    message = Message("The number must be from 0 to 999, with at most four decimal places.")
+                    self._refuse(spot, message)
+            # A stroke in place of a nickname is a guest.
+            elif meaning != "player" or value.strip("/\\?"):
+                values[meaning] = value
+        return SeatRecord(row - self.block.top + 1, row=row + 1, fouls=fouls, **values, **sums)
+
+    def _repeats_left(self, spot: Spot) -> bool:
+        return self.sheet.cell(*spot) == self.sheet.cell(spot[0], spot[1] - 1)
+
+
+def _is_nobody(text: str) -> bool:
+    return name_key(text) in ("0", "нет", "немає", "ні", "промах", "no", "none", "miss")
