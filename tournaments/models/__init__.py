@@ -2,6 +2,7 @@ from tournaments.models.address import FormerAddress
 from tournaments.models.ceremony import Ceremony
 from tournaments.models.event import MAIN_STAGE, Event, Stage
 from tournaments.models.game import Game, Seat
+from tournaments.models.imports import Import, Upload, UploadedSheet
 from tournaments.models.live import GameLog, Move, Takeover
 from tournaments.models.participants import (
     Adjustment,
@@ -24,6 +25,7 @@ __all__ = [
     "FormerAddress",
     "Game",
     "GameLog",
+    "Import",
     "Lot",
     "Membership",
     "Move",
@@ -38,6 +40,8 @@ __all__ = [
     "TableJudge",
     "Takeover",
     "Team",
+    "Upload",
+    "UploadedSheet",
     "Wish",
     "Withdrawal",
 ]
