@@ -9,5 +9,6 @@ urlpatterns = [
     path("", include("tournaments.seating.urls")),
     path("", include("tournaments.hall.urls")),
     path("", include("tournaments.live.urls")),
+    path("", include("tournaments.importing.urls")),
     path("", include("tournaments.downloads.urls")),
 ]

@@ -5,7 +5,7 @@ from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from clubsite.club.models import Change, Club, Player, Season
+from clubsite.club.models import Account, Change, Club, Player, Season
 from tests.tournaments.factories import ROLES, TEN, make_event, make_game
 from tests.tournaments.forms import filled, send, totals
 from tournaments import models
@@ -50,6 +50,9 @@ def one_of_everything(number):
     models.Withdrawal.objects.create(stage=stage, player=player, from_round=3)
     models.Ceremony.objects.create(event=event, places=3)
     models.FormerAddress.objects.create(event=event, slug=f"old{number}")
+    models.Import.objects.create(event=event, sources="cup.csv", games=1)
+    upload = models.Upload.objects.create(token=number, by=Account.objects.first())
+    upload.files.create(name="cup.csv", data=b"")
 
 
 def test_every_model_has_pages_whose_queries_do_not_grow(owner):
@@ -74,6 +77,7 @@ def test_every_editable_record_saves_as_it_is_shown(owner):
     changes = Change.objects.count()
     derived = {Seat, models.Placement, models.StageTotal, models.SeasonTotal, models.SeasonOutcome}
     derived |= {models.GameLog, models.Move, models.Takeover, models.FormerAddress}
+    derived |= {models.Import, models.Upload, models.UploadedSheet}
     for model in MODELS:
         assert send(owner, page_of(model.objects.first())).status_code == (403 if model in derived else 302)
     assert Change.objects.count() == changes

@@ -1,25 +1,30 @@
 """Storing the games that a reader found: all of them in one write, or none."""
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
 from django.db import connection
+from django.db.models import Max, Model
 
-from clubsite.club.models import Named, Player, Season
+from clubsite.club.models import Alias, Named, Player, Season
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
 from clubsite.club.rules.numbers import trimmed
+from clubsite.club.wording import say
 from clubsite.club.writing import writing
 from tournaments.files.plan import ImportPlan, plan_import
 from tournaments.files.records import GameRecord, Reading
 from tournaments.files.rules_file import EventRules
 from tournaments.live.store import store_log
-from tournaments.models import Event, Game, Membership, Seat, Stage, Team
+from tournaments.models import Event, Game, Import, Membership, Seat, Stage, Team
 
 N = TypeVar("N", bound=Named)
 #: More than this many problems would only bury the first.
 PROBLEMS_SHOWN = 30
+GAMES_AT_ONCE = 250
+_CREATED: tuple[type[Model], ...] = (Event, Stage, Season, Player, Alias, Team, Membership, Game)
 
 
 def import_games(
@@ -29,23 +34,29 @@ def import_games(
     *,
     skip_invalid: bool = False,
     dry_run: bool = False,
+    sources: Sequence[str] = (),
 ) -> ImportPlan:
     """Add the games to the event, creating whatever they name. Returns what was done."""
     with writing():
         plan = plan_import(reading, slug, rules)
         if plan.invalid and not skip_invalid:
-            raise _refusal([problem for problems in plan.invalid for problem in problems])
+            raise refusal_of(plan)
         if plan.new_games and not dry_run:
-            _store(plan)
+            names = sources or dict.fromkeys(game.source for game in plan.new_games)
+            deque(storing(plan, Import(sources=", ".join(names))), maxlen=0)
     return plan
 
 
-def _refusal(problems: Sequence[Message]) -> Refusal:
+def refusal_of(plan: ImportPlan) -> Refusal:
+    problems = [problem for problems in plan.invalid for problem in problems]
     summary = Message("Nothing was imported. Problems in all: %(count)s.", count=len(problems))
     return Refusal(*problems[:PROBLEMS_SHOWN], summary)
 
 
-def _store(plan: ImportPlan) -> None:
+def storing(plan: ImportPlan, entry: Import) -> Iterator[float]:
+    """Store the plan and its `entry`, yielding the share done. Plan and store in one `writing()` block."""
+    # The club's lock is held, so every later id is this import's own.
+    last = {model: model._base_manager.aggregate(last=Max("pk"))["last"] or 0 for model in _CREATED}
     event, records = plan.event, plan.new_games
     if not event.pk:
         days = [record.date for record in records if record.date]
@@ -54,9 +65,35 @@ def _store(plan: ImportPlan) -> None:
     stages = _stages(event, list(plan.stages), plan.rules)
     seasons = _named(Season, (record.season for record in records))
     players = {name: player.pk for name, player in Player.for_names(plan.names).items()}
+    for alias, nickname in plan.new_aliases.items():
+        # There is no such player if all their games were skipped.
+        if player := Player.named(nickname):
+            player.add_alias(alias)
     teams = _named(Team, (seat.team for record in records for seat in record.seats), event=event)
     own_team = _enlist(event, records, players, teams)
+    for start in range(0, len(records), GAMES_AT_ONCE):
+        yield start / len(records)
+        _store_games(records[start : start + GAMES_AT_ONCE], stages, seasons, players, teams, own_team)
 
+    entry.event, entry.games, entry.repeats = event, len(records), plan.repeats
+    entry.skipped = [[say(problem) for problem in problems] for problems in plan.invalid]
+    entry.made = {
+        model._meta.label_lower: list(model._base_manager.filter(pk__gt=key).values_list("pk", flat=True))
+        for model, key in last.items()
+    }
+    entry.aliases_used = [pk for pk, key in Alias.objects.values_list("pk", "key") if key in plan.alias_keys]
+    entry.save()
+    yield 1
+
+
+def _store_games(
+    records: Sequence[GameRecord],
+    stages: dict[str, Stage],
+    seasons: dict[str, int],
+    players: dict[str, int],
+    teams: dict[str, int],
+    own_team: dict[int | None, int],
+) -> None:
     games = Game.objects.bulk_create(
         Game(
             stage_id=stages[name_key(record.stage)].pk,

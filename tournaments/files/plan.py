@@ -1,8 +1,9 @@
 """What an import would do, worked out without writing anything: a dry run and a preview stop here."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from django.core.exceptions import ValidationError
 
@@ -11,15 +12,14 @@ from clubsite.club.models import Season
 from clubsite.club.nicknames import Roll
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
+from tournaments.files.differences import Difference, differences
 from tournaments.files.numbering import numbered
-from tournaments.files.records import GameKey, GameRecord, Reading, SeatRecord
+from tournaments.files.records import GameKey, GameRecord, Reading
 from tournaments.files.rules_file import EventRules
 from tournaments.files.stored import own_teams, stored_records
 from tournaments.locks import closed_event, closed_season
 from tournaments.models import Event, Game
 
-_GAME_FIELDS = [each.name for each in fields(GameRecord) if each.compare and each.name != "seats"]
-_SEAT_FIELDS = [each.name for each in fields(SeatRecord) if each.compare]
 _ON_THE_VICTIMS_ROW = ("first_killed", "best_move", "best_move_blacks")
 
 
@@ -37,6 +37,10 @@ class ImportPlan:
     invalid: list[list[Message]] = field(default_factory=list)
     warnings: list[Message] = field(default_factory=list)
     new_players: list[str] = field(default_factory=list)
+    #: Unknown names in the files, each with the nickname that it is to mean from now on.
+    new_aliases: dict[str, str] = field(default_factory=dict)
+    #: The keys of the names in the files that stand for another nickname.
+    alias_keys: set[str] = field(default_factory=set)
 
     @property
     def names(self) -> list[str]:
@@ -45,15 +49,23 @@ class ImportPlan:
         return list(dict.fromkeys(filter(None, names)))
 
 
-def plan_import(reading: Reading, slug: str, rules: EventRules | None = None) -> ImportPlan:
-    """Without `rules`, a stored event keeps its own and a new one takes the default preset."""
-    event = _event(slug, rules)
+def plan_import(
+    reading: Reading,
+    target: str | Event,
+    rules: EventRules | None = None,
+    meant: Mapping[str, str] | None = None,
+) -> ImportPlan:
+    """Without `rules`, a stored event keeps its own and a new one takes the default preset.
+
+    `target` is an event or its address. `meant` gives the nickname behind the key of an unknown name.
+    """
+    event = target if isinstance(target, Event) else _event(target, rules)
     plan = ImportPlan(
         event, rules or EventRules(), invalid=[*reading.unreadable], warnings=[*reading.warnings]
     )
     known = _KnownGames(event)
     roll = Roll()
-    games = [_without_aliases(game, roll) for game in reading.games]
+    games = _without_aliases(reading.games, roll, meant or {}, plan)
     for game in numbered(games, known.all(), evening=event.is_evening):
         if problems := list(_impossibilities(game)):
             plan.invalid.append(problems)
@@ -86,10 +98,30 @@ def plan_import(reading: Reading, slug: str, rules: EventRules | None = None) ->
     return plan
 
 
-def _without_aliases(game: GameRecord, roll: Roll) -> GameRecord:
+def _without_aliases(
+    games: list[GameRecord], roll: Roll, meant: Mapping[str, str], plan: ImportPlan
+) -> list[GameRecord]:
     """So that a file with a former nickname still matches the stored games."""
-    seats = tuple(replace(seat, player=roll.present(seat.player)) for seat in game.seats)
-    return replace(game, seats=seats, judge=roll.present(game.judge))
+
+    @cache
+    def present(name: str) -> str:
+        key = name_key(name)
+        mapped = key in meant and key not in roll.by_key
+        nickname = roll.present(meant[key] if mapped else name)
+        if name_key(nickname) != key and key not in plan.alias_keys:
+            plan.alias_keys.add(key)
+            if mapped:
+                plan.new_aliases[name] = nickname
+        return nickname
+
+    def renamed(game: GameRecord) -> GameRecord:
+        seats = tuple(
+            seat if present(seat.player) == seat.player else replace(seat, player=present(seat.player))
+            for seat in game.seats
+        )
+        return replace(game, seats=seats, judge=present(game.judge))
+
+    return [renamed(game) for game in games]
 
 
 def _event(slug: str, rules: EventRules | None) -> Event:
@@ -101,7 +133,8 @@ def _event(slug: str, rules: EventRules | None) -> Event:
             slug=slug,
         )
         raise Refusal(message) from None
-    if event := Event.objects.filter(slug=slug).first():
+    moved = Event.objects.filter(former_addresses__slug=slug)
+    if event := Event.objects.filter(slug=slug).first() or moved.first():
         if rules and (names := rules.differences_from(event)):
             message = Message(
                 "“%(name)s” already has other rules (%(settings)s). Leave out --rules, or edit the event.",
@@ -111,7 +144,9 @@ def _event(slug: str, rules: EventRules | None) -> Event:
             raise Refusal(message)
         return event
     rules = rules or EventRules()
-    return Event(slug=slug, name=slug, preset=rules.preset, settings=rules.rules.as_settings())
+    return Event(
+        slug=slug, name=slug, preset=rules.preset, settings=rules.rules.as_settings(), **rules.switches
+    )
 
 
 def _impossibilities(game: GameRecord) -> Iterator[Message]:
@@ -125,6 +160,7 @@ class _KnownGames:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.seasons = {season.key: season for season in Season.objects.all()}
+        self.dated = [season for season in self.seasons.values() if season.starts_on]
         self.teams = own_teams(event) if event.pk else {}
         self.games: dict[GameKey, GameRecord] = {}
         self.rounds: dict[GameKey, list[GameRecord]] = defaultdict(list)
@@ -145,15 +181,19 @@ class _KnownGames:
     def has(self, game: GameRecord) -> bool:
         """An annulled game is had too: importing its file again must not bring it back."""
         twins = [*self.annulled.get(game.key, ()), *filter(None, [self.games.get(game.key)])]
-        return any(self._difference(game, twin) is None for twin in twins)
+        return any(not self._differences(game, twin) for twin in twins)
 
     def clashes(self, game: GameRecord) -> Iterator[Message]:
-        if (twin := self.games.get(game.key)) and (difference := self._difference(game, twin)):
+        if (twin := self.games.get(game.key)) and (found := self._differences(game, twin)):
             if twin.source:
                 message = Message("%(file)s has this game too, with other content.", file=twin.source)
             else:
                 message = Message("This game is already stored with other content. Correct it in the site.")
-            yield game.locate(message, *difference)
+            column, number = found[0].column, found[0].seat
+            number = game.first_killed if column in _ON_THE_VICTIMS_ROW else number
+            for difference in found:
+                message = Message("%(problem)s %(detail)s", problem=message, detail=difference.message())
+            yield game.locate(message, column, number)
             return
         season = self._season(game)
         if season and season.closed and game.rated and self.event.counts_in_rating:
@@ -170,25 +210,16 @@ class _KnownGames:
         if game.rated and not any(seat.player for seat in game.seats):
             yield game.locate(Message("No seat has a nickname, so all ten are guests."))
         twin = self.stored_undated.get(game.key._replace(date=None))
-        if twin and self._difference(replace(game, date=twin.date), twin) is None:
+        if twin and not self._differences(replace(game, date=twin.date), twin):
             yield game.locate(Message("The very same game is stored under another date. Is it a double?"))
 
     def _season(self, game: GameRecord) -> Season | None:
         if game.season or not game.date:
             return self.seasons.get(name_key(game.season))
-        return next((season for season in self.seasons.values() if season.covers(game.date)), None)
+        return next((season for season in self.dated if season.covers(game.date)), None)
 
-    def _difference(self, game: GameRecord, twin: GameRecord) -> tuple[str, int | None] | None:
-        """The column, and the seat if any, in which two records of one game first disagree."""
-        game, twin = self._spelled_out(game), self._spelled_out(twin)
-        if column := _differing(game, twin, _GAME_FIELDS):
-            return column, game.first_killed if column in _ON_THE_VICTIMS_ROW else None
-        if [seat.number for seat in game.seats] != [seat.number for seat in twin.seats]:
-            return "seat", None
-        for seat, other in zip(game.seats, twin.seats, strict=True):
-            if column := _differing(seat, other, _SEAT_FIELDS):
-                return column, seat.number
-        return None
+    def _differences(self, game: GameRecord, twin: GameRecord) -> list[Difference]:
+        return differences(self._spelled_out(game), self._spelled_out(twin))
 
     def _spelled_out(self, game: GameRecord) -> GameRecord:
         """With everything that a file may leave to be understood."""
@@ -204,11 +235,3 @@ class _KnownGames:
             season=game.season or str(self._season(game) or ""),
             best_move_blacks=None if game.best_move else game.best_move_blacks or None,
         )
-
-
-def _differing(one: object, other: object, names: list[str]) -> str | None:
-    for name in names:
-        ours, theirs = getattr(one, name), getattr(other, name)
-        if ours != theirs and not (isinstance(ours, str) and name_key(ours) == name_key(theirs or "")):
-            return name
-    return None

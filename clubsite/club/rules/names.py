@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
 
 from anyascii import anyascii
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 NAME_LENGTH = 60
@@ -64,3 +66,21 @@ def similar_names(typed: str, known: Iterable[str], limit: int = 3) -> list[str]
         if name_key(name) != key and (slips := _distance(typed, name)) is not None
     )
     return [name for _, name in sorted(close)[:limit]]
+
+
+class NameIndex:
+    """Narrows thousands of names down to those worth giving to `similar_names`."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        rows = sorted((_spellings(name), name) for name in names)
+        self.names = [name for _, name in rows]
+        self.spellings = [[spelled[way] for spelled, _ in rows] for way in range(3)]
+
+    def near(self, typed: str, limit: int = 12) -> set[str]:
+        ours = _spellings(typed)
+        start = bisect_left(self.spellings[0], ours[0])
+        found = set(self.names[start : start + limit])
+        for spelling, known in zip(ours, self.spellings, strict=True):
+            close = process.extract(spelling, known, scorer=OSA.distance, score_cutoff=2, limit=limit)
+            found.update(self.names[index] for _, _, index in close)
+        return found

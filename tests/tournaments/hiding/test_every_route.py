@@ -48,6 +48,7 @@ def values_of(cup):
         "running/pk": [cup.hidden[0].pk],
         "tables/pk": [1],
         "row": [1],
+        "imports/pk": [1],
         "print/kind": list(KINDS),
         "before": stages[:1],
         "team": [cup.team.pk],

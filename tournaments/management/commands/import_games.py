@@ -12,12 +12,13 @@ from tournaments.files.any_file import read_any_file
 from tournaments.files.importer import import_games
 from tournaments.files.records import Reading
 from tournaments.files.rules_file import read_rules
+from tournaments.files.seasons import parts_of
 from tournaments.management.output import warn
 from tournaments.rules.presets import PRESETS
 
 
 class Command(ClubCommand):
-    help = "Add the games in CSV files or JSON logs to an event, creating it and its players. All or nothing."
+    help = "Add the games in XLSX, CSV or JSON files to an event, creating what they name. All or nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -36,9 +37,15 @@ class Command(ClubCommand):
         for path in options["files"]:
             reading.extend(read_any_file(path, zone))
         plan = import_games(
-            reading, options["event"], rules, skip_invalid=options["skip_invalid"], dry_run=options["dry_run"]
+            reading,
+            options["event"],
+            rules,
+            skip_invalid=options["skip_invalid"],
+            dry_run=options["dry_run"],
+            sources=[path.name for path in options["files"]],
         )
         warn(self, plan.warnings)
+        warn(self, (warning for part in parts_of(plan.new_games) for warning in part.warnings()))
         warn(self, (problem for problems in plan.invalid for problem in problems))
         summary = Message(
             "New games: %(games)s. Repeats: %(repeats)s. Skipped: %(skipped)s. New players: %(players)s.",
@@ -48,5 +55,7 @@ class Command(ClubCommand):
             players=len(plan.new_players),
         )
         self.stdout.write(say(summary))
+        if reading.blank_blocks:
+            self.stdout.write(say(Message("Blank blocks: %(count)s.", count=reading.blank_blocks)))
         if options["dry_run"]:
             self.stdout.write(say(Message("This was a dry run: nothing was written.")))
