@@ -33,7 +33,8 @@ def template_sheets() -> list[Sheet]:
         _("On the first sheet, give each game ten rows: one for each seat, from 1 to 10."),
         _("Every row needs the round, the seat, the nickname and the role. Leave a guest's nickname empty."),
         _(
-            "If you give a date, a stage or a table, repeat it on all ten rows. The winner is needed on just one."
+            "If you give a date, a stage or a table, repeat it on all ten rows. "
+            "The winner is needed on just one."
         ),
         _("Mark the first killed on that player's row, and write the best move there as seats: 2 5 9."),
         _(

@@ -10,6 +10,7 @@ from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
 from clubsite.club.rules.numbers import trimmed
 from clubsite.club.text_files import read_json
 from tournaments.files.records import at
+from tournaments.files.switches import take_switches
 from tournaments.models import Event
 from tournaments.rules.presets import DEFAULT_PRESET, PRESETS, Rules, read_amount
 
@@ -20,11 +21,13 @@ class EventRules:
     rules: Rules = PRESETS[DEFAULT_PRESET]
     #: By the stage's name. A stage that is not here weighs 1.
     weights: dict[str, Fraction] = field(default_factory=dict)
+    #: Those rules of live play that the file names.
+    switches: dict[str, object] = field(default_factory=dict)
 
     @classmethod
     def of(cls, event: Event) -> "EventRules":
         weights = {stage.name: Fraction(stage.weight) for stage in event.stages.all() if stage.weight != 1}
-        return cls(event.preset, event.rules, weights)
+        return cls(event.preset, event.rules, weights, event.switches)
 
     def weight_of(self, stage: str) -> Fraction:
         named = (weight for name, weight in self.weights.items() if name_key(name) == name_key(stage))
@@ -35,6 +38,7 @@ class EventRules:
         ours = {"preset": self.preset} | self.rules.as_settings()
         theirs = {"preset": event.preset} | event.rules.as_settings()
         names = [name for name in ours if ours[name] != theirs[name]]
+        names += [name for name, value in self.switches.items() if value != event.switches[name]]
         if any(self.weight_of(stage.name) != Fraction(stage.weight) for stage in event.stages.all()):
             names.append("stage_weights")
         return names
@@ -42,7 +46,12 @@ class EventRules:
     def as_text(self) -> str:
         """Every setting is written out, so that the file outlives a change to its preset."""
         weights = {name: trimmed(weight) for name, weight in self.weights.items()}
-        content = {"preset": self.preset, **self.rules.as_settings(), "stage_weights": weights}
+        content = {
+            "preset": self.preset,
+            **self.rules.as_settings(),
+            **self.switches,
+            "stage_weights": weights,
+        }
         return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
 
 
@@ -73,7 +82,8 @@ def _rules_in(content: object) -> EventRules:
         unknown = Message("“%(text)s” is none of: %(known)s.", text=preset[:40], known=", ".join(PRESETS))
         raise Refusal(at("preset", unknown))
     weights = _weights(settings.pop("stage_weights", None))
-    return EventRules(preset, PRESETS[preset].changed(settings), weights)
+    switches = take_switches(settings)
+    return EventRules(preset, PRESETS[preset].changed(settings), weights, switches)
 
 
 def _weights(given: object) -> dict[str, Fraction]:

@@ -1,7 +1,7 @@
 """The leaderboards. Place, name and total come first, so that a phone shows them with no scrolling."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 import django_tables2 as tables
 from django.utils.html import format_html
@@ -72,10 +72,12 @@ class RatingTable(Leaderboard):
     bonus = PointsColumn(pgettext_lazy("column", "Bonus"))
     penalty = PointsColumn(pgettext_lazy("column", "Penalty"))
 
-    def sheet_columns(self) -> dict[str, Text]:
-        spelt_out = ("moved", "change", "red_wins", "black_wins")
-        hints = {column.name: column.column.hint for column in self.columns if column.name in spelt_out}
-        return super().sheet_columns() | hints
+    sheet_headings: ClassVar[dict[str, Text]] = Leaderboard.sheet_headings | {
+        "moved": _("Places gained in a day"),
+        "change": _("Rating gained in a day"),
+        "red_wins": _("Wins as red"),
+        "black_wins": _("Wins as black"),
+    }
 
     def render_moved(self, value: int, record: Record) -> str:
         if record["move"].newly_placed:
