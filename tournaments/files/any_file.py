@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.rules.messages import Refusal
-from clubsite.club.spreadsheets.grid import cell_text, read_grids
-from clubsite.club.text_files import read_text
-from tournaments.files.logs.reader import read_logs_file
-from tournaments.files.records import Reading
-from tournaments.files.seat_rows import read_games_file, read_seat_rows
+from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.rules.names import NAME_LENGTH, tidy_name
+from clubsite.club.spreadsheets.grid import Grid, read_grids
+from clubsite.club.text_files import MOST_BYTES, decode, json_in, read_bytes
+from tournaments.files.blocks.reader import read_blocks
+from tournaments.files.header import Header
+from tournaments.files.logs.reader import read_logs
+from tournaments.files.records import Reading, at
+from tournaments.files.seat_rows import check_count, read_seat_rows
+from tournaments.models import MAIN_STAGE
 
 #: More than one bracket, as a sheet's title may start with that.
 _JSON = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([\[\]{]|$))""")
@@ -44,22 +50,88 @@ MEANINGS = {
 }
 
 
-def read_data(
-    name: str, data: bytes, zone: ZoneInfo, corrections: Mapping[int, Mapping[int, str]] | None = None
-) -> Reading:
-    reading = Reading()
-    for grid in read_grids(name, data):
-        reading.extend(read_seat_rows([list(map(cell_text, row)) for row in grid.rows], name))
+def read_any_file(path: Path, zone: ZoneInfo) -> Reading:
+    """As `read_data`, but with nobody to correct the columns, so a file with no games is refused."""
+    reading, found = _read(str(path), read_bytes(path), zone, {})
+    if not found:
+        raise Refusal(*(message for messages in reading.unreadable for message in messages))
     return reading
 
 
-def read_any_file(path: Path, zone: ZoneInfo) -> Reading:
-    if _JSON.match(read_text(path)):
-        return read_logs_file(path, zone)
-    try:
-        return read_games_file(path)
-    except Refusal:
-        if path.suffix.lower() != ".json":
-            raise
-    # Whoever gave a broken JSON file is not helped by hearing of missing columns.
-    return read_logs_file(path, zone)
+def read_data(
+    name: str, data: bytes, zone: ZoneInfo, corrections: Mapping[int, Mapping[int, str]] | None = None
+) -> Reading:
+    """`corrections` give a meaning by sheet and column, both from 0; an empty one leaves the column out.
+
+    A sheet that is not understood is not refused: it keeps its layout, so that it can be corrected.
+    """
+    return _read(name, data, zone, corrections or {})[0]
+
+
+def _is_json(name: str, data: bytes) -> bool:
+    with suppress(Refusal):
+        text = decode(data) if len(data) <= MOST_BYTES else ""
+        if _JSON.match(text):
+            return True
+        # Whoever gave a broken JSON file is not helped by hearing of missing columns.
+        return name.lower().endswith(".json") and bool(Header.of(read_grids(name, data)[0]).missing)
+    return False
+
+
+def _read(
+    name: str, data: bytes, zone: ZoneInfo, corrections: Mapping[int, Mapping[int, str]]
+) -> tuple[Reading, bool]:
+    """The reading, and whether anything in the file was taken for a game."""
+    if _is_json(name, data):
+        return read_logs(json_in(data, name), name, zone), True
+    grids = read_grids(name, data)
+    several = sum(bool(grid.rows) for grid in grids) > 1
+    reading, found = Reading(), False
+    unused: list[Message] = []
+    for index, grid in enumerate(grids):
+        own = corrections.get(index, {})
+        header = Header.of(grid, own)
+        sheet = _sheet(header, zone, own, several)
+        reading.extend(sheet)
+        check_count(len(reading.games), name)
+        if sheet.games or sheet.unreadable:
+            found = True
+            if grid.hidden:
+                reading.warnings.append(
+                    at(grid.place, Message("The sheet is hidden, but its games were read."))
+                )
+        elif header.problem and len(header.missing) <= 1:
+            reading.unreadable.append([at(grid.place, header.problem)])
+        elif grid.rows or not any(other.rows for other in grids):
+            problem = None if sheet.blank_blocks else header.problem
+            unused.append(at(grid.place, problem or Message("There are no games under the header.")))
+    if found:
+        reading.warnings += [Message("%(problem)s The sheet was left out.", problem=each) for each in unused]
+    else:
+        reading.unreadable += [[each] for each in unused]
+    return reading, found
+
+
+def _sheet(header: Header, zone: ZoneInfo, corrections: Mapping[int, str], several: bool) -> Reading:
+    grid = header.grid
+    # Corrections say what columns mean, never what kind of sheet it is.
+    missing = Header.of(grid).missing
+    may_be_blocks = len(missing) > 1 or "round" in missing
+    if may_be_blocks and (blocks := read_blocks(grid, zone, dict(corrections))) is not None:
+        return _named_after(grid, blocks) if several else blocks
+    if header.problem:
+        return Reading(layouts=[header.layout()])
+    has_stage = "stage" in header.columns.values()
+    return read_seat_rows(header, zone, _stage_of(grid) if several and not has_stage else "")
+
+
+def _stage_of(grid: Grid) -> str:
+    return tidy_name(grid.sheet_name)[:NAME_LENGTH]
+
+
+def _named_after(grid: Grid, reading: Reading) -> Reading:
+    if stage := _stage_of(grid):
+        reading.games = [
+            replace(game, stage=stage) if game.stage == MAIN_STAGE else game for game in reading.games
+        ]
+    return reading

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
@@ -12,31 +12,19 @@ from clubsite.club.models.named import KEY_LENGTH
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
 from clubsite.club.rules.numbers import parse_decimal
-from clubsite.club.spreadsheets.grid import Cell, cell_text
+from clubsite.club.spreadsheets.grid import NO_VALUE, Cell, cell_text
 from tournaments.files.csv_text import from_text
+from tournaments.files.dates import EPOCH, looks_like_a_date, read_date
 from tournaments.models.game import NUMBER_LIMIT
 from tournaments.rules.presets import AMOUNT_LIMIT, PLACES
 from tournaments.rules.protocol import BEST_MOVE_SEATS, REMOVAL_FOULS, SEATS, Role, Winner
 
 T = TypeVar("T")
 
-_TIME = r"(?:[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)?"
-_DATES = (
-    re.compile(r"(?P<year>\d{4})[-./](?P<month>\d\d?)[-./](?P<day>\d\d?)" + _TIME),
-    re.compile(r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})" + _TIME),
-)
 _SCIENTIFIC = re.compile(r"[+-]?[0-9]([.,][0-9]{1,20})?[Ee](-[0-9]{1,2}|\+?0{1,2})")
 _SPREADSHEET_ERROR = re.compile(
-    r"#(N/A|Н/Д|NAME\?|ИМЯ\?|(VALUE|REF|DIV/0|NUM|ERROR|ЗНАЧ|ССЫЛКА|ДЕЛ/0|ЧИСЛО)!)"
+    r"#(N/A|Н/Д|NAME\?|ИМЯ\?|(VALUE|NULL|SPILL|CALC|ПУСТО|REF|DIV/0|NUM|ERROR|ЗНАЧ|ССЫЛКА|ДЕЛ/0|ЧИСЛО)!)"
 )
-
-
-def _date(text: str) -> date:
-    for pattern in _DATES:
-        if match := pattern.fullmatch(text):
-            with suppress(ValueError):
-                return date(int(match["year"]), int(match["month"]), int(match["day"]))
-    raise Refusal(Message("“%(text)s” is not a date such as 2025-03-08 or 08.03.2025.", text=text[:40]))
 
 
 def _name(text: str) -> str:
@@ -70,10 +58,19 @@ _seat = whole(SEATS[0], SEATS[-1])
 
 
 def _seats(text: str) -> frozenset[int]:
+    if re.fullmatch(r"0([.,]0+)?", text):
+        return frozenset()
+    if re.fullmatch(r"0[.,]\d+", text):
+        raise Refusal(
+            Message("“%(text)s” looks like points. A best move is seats, such as 2 3 9.", text=text[:40])
+        )
+    if re.fullmatch(r"\d+([-./]\d+){2}|\d+[-/]\d+", text):
+        text = re.sub("[-./]", " ", text)
     return frozenset(map(_seat, filter(None, re.split(r"[\s,;]+", text))))
 
 
 def _points(text: str) -> Decimal:
+    text = re.sub(r"^([-−–+])\s+", r"\1", text)
     amount = Decimal(text.replace(",", ".")) if _SCIENTIFIC.fullmatch(text) else parse_decimal(text)
     kept = round(amount, PLACES)
     # A spreadsheet may save 0.1 + 0.2 as 0.30000000000000004.
@@ -88,27 +85,37 @@ def _one_of(words: Mapping[T, str]) -> Callable[[str], T]:
     known = ", ".join(spellings.split(", ")[0] for spellings in words.values())
 
     def read(text: str) -> T:
-        if (word := name_key(text)) not in meaning:
+        if (word := name_key(text).rstrip(".")) not in meaning:
             raise Refusal(Message("“%(text)s” is none of: %(known)s.", text=text[:40], known=known))
         return meaning[word]
 
     return read
 
 
-_flag = _one_of({True: "1, 1.0, 1,0, true, yes, да, истина", False: "0, 0.0, 0,0, false, no, нет, ложь"})
+_flag = _one_of(
+    {
+        True: "1, 1.0, 1,0, 1.00, 1,00, true, yes, y, да, истина, так, істина, +, ✓, ✔, ✅",
+        False: "0, 0.0, 0,0, 0.00, 0,00, false, no, n, нет, ложь, ні, хибність",
+    }
+)
 _role = _one_of(
     {
-        Role.CIVILIAN: "civilian, мирный, мирный житель",
-        Role.SHERIFF: "sheriff, шериф",
-        Role.MAFIA: "mafia, мафия",
-        Role.DON: "don, дон",
+        Role.CIVILIAN: "civilian, citizen, civ, town, red, мирный, мирный житель, мирная, мир, мж, красный, к, "
+        "мирний, мирний житель, мирний мешканець, червоний",
+        Role.SHERIFF: "sheriff, шериф, шер, ш, комиссар, комісар",
+        # A protocol marks the mafia with М. Used for civilians, it gives a deck that is refused.
+        Role.MAFIA: "mafia, black, m, мафия, маф, м, черный, ч, мафія, чорний",
+        Role.DON: "don, d, дон, д, дон мафии, дон мафії",
     }
 )
 _winner = _one_of(
     {
-        Winner.RED: "red, красные, мирные, город",
-        Winner.BLACK: "black, черные, мафия",
-        Winner.DRAW: "draw, ничья",
+        Winner.RED: "red, reds, town, city, civilians, citizens, красные, красных, красный, мирные, мирных, "
+        "мирные жители, мирный, город, города, победа города, победа мирных, победа красных, "
+        "місто, міста, мирні, мирних, червоні, червоних",
+        Winner.BLACK: "black, blacks, mafia, черные, черных, черный, мафия, мафии, победа мафии, победа черных, "
+        "мафія, мафії, чорні, чорних",
+        Winner.DRAW: "draw, tie, ничья, нічия",
     }
 )
 
@@ -120,7 +127,7 @@ class Column(NamedTuple):
 
 #: In the order in which they are exported.
 COLUMNS = {
-    "date": Column(_date, ("дата",)),
+    "date": Column(read_date, ("дата",)),
     "season": Column(_name, ("сезон",)),
     "rated": Column(_flag, ("рейтинговая",)),
     "stage": Column(_name, ("этап",)),
@@ -146,17 +153,88 @@ COLUMNS = {
 REQUIRED = ("round", "seat", "player", "role", "winner")
 
 
+#: Headings besides a column's key and its Russian name.
+_OTHER_HEADINGS = {
+    "date": "game date, дата игры, дата гри",
+    "rated": "рейтингова, рейтинговая игра",
+    "stage": "phase, стадия, етап, стадія",
+    "round": "game, раунд, номер игры, № игры, номер тура, № тура, гра, номер гри, № гри",
+    "table": "стіл, номер стола, № стола, № столу",
+    "seat": "slot, слот, бокс, місце, номер игрока, № игрока, место за столом, № места",
+    "player": "nickname, nick, player name, никнейм, ник игрока, гравець, нік, нікнейм",
+    "judge": "referee, host, суддя, ведучий",
+    "role": "карта",
+    "winner": "победили, победившая команда, перемога, переможець",
+    "first_killed": "first kill, первый убитый, первоубиенный, пв, перший вбитий, перший убитий",
+    "best_move": "лучший ход, кх, кращий хід",
+    "best_move_blacks": "чорних у кх, чорних в кх",
+    "bonus": "extra, extra points, допы, доп балл, доп баллы, дополнительный балл, дополнительные баллы, "
+    "бонус, дод, дод бал, додатковий бал, додаткові бали",
+    "penalty": "penalties, штрафы, штрафи, штрафные баллы",
+    "fouls": "фол, фоли",
+    "removed": "удален, видалення, вилучення",
+}
+#: These count only where no heading says the same more plainly.
+_VAGUE_HEADINGS = {
+    "seat": "№, #, номер",
+    "player": "name, имя, ім'я",
+    "winner": "result, результат, исход",
+}
+_NAMES = {name for name, column in COLUMNS.items() if column.read is _name}
+_DASHES = {"-", "–", "—", "−"}
+
+
 def _letters(heading: str) -> str:
-    return "".join(filter(str.isalnum, name_key(heading[:100])))
+    return "".join(filter(str.isalnum, name_key(heading[:100].replace("#", "№"))))
 
 
-_HEADINGS = {_letters(word): name for name, column in COLUMNS.items() for word in (name, *column.russian)}
+def _by_heading(headings: Mapping[str, str]) -> dict[str, str]:
+    return {_letters(word): name for name, words in headings.items() for word in words.split(", ")}
+
+
+_HEADINGS = _by_heading(_OTHER_HEADINGS) | {
+    _letters(word): name for name, column in COLUMNS.items() for word in (name, *column.russian)
+}
+_VAGUE = _by_heading(_VAGUE_HEADINGS)
 
 
 def column_named(heading: str) -> str | None:
     return _HEADINGS.get(_letters(heading))
 
 
-def read_cell(meaning: str, cell: Cell, zone: ZoneInfo | None = None, epoch: date = date(1899, 12, 30)) -> Any:
+def column_hinted(heading: str) -> str | None:
+    return _VAGUE.get(_letters(heading))
+
+
+def is_blank(meaning: str, cell: Cell) -> bool:
+    """Whether the cell is empty, or a dash where no name is expected."""
+    return cell is None or (cell in _DASHES and meaning not in _NAMES)
+
+
+def read_cell(meaning: str, cell: Cell, zone: ZoneInfo | None = None, epoch: date = EPOCH) -> Any:
     """The value of a cell that is not empty, under a key of `COLUMNS`. Raises `Refusal`."""
-    return COLUMNS[meaning].read(cell_text(cell))
+    text = cell_text(cell)
+    if text == NO_VALUE:
+        raise Refusal(
+            Message(
+                "The formula was saved without its value. Open the file in a spreadsheet and save it again."
+            )
+        )
+    if meaning == "date":
+        return read_date(text, zone, epoch)
+    if isinstance(cell, datetime) or (meaning not in _NAMES and looks_like_a_date(text)):
+        message = Message(
+            "The spreadsheet seems to have turned this into a date: “%(text)s”. "
+            "Format the column as text and type the value again.",
+            text=text[:40],
+        )
+        raise Refusal(message)
+    if meaning == "best_move" and isinstance(cell, Decimal) and cell > 1 and cell != int(cell):
+        # “2,10” and “2,1” are stored alike.
+        raise Refusal(
+            Message(
+                "The spreadsheet took the seats for the number %(text)s. Separate them with spaces.",
+                text=text,
+            )
+        )
+    return COLUMNS[meaning].read(text)

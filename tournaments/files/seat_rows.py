@@ -1,129 +1,198 @@
 """The reader of a games file: a header, then one row per seat."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
+from itertools import chain, islice, pairwise
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import name_key
-from clubsite.club.text_files import read_text
-from tournaments.files.cells import COLUMNS, REQUIRED, column_named
-from tournaments.files.csv_text import TITLE_ROWS, read_csv
+from clubsite.club.spreadsheets.grid import Cell, Grid, cell_name, cell_text, column_name
+from tournaments.files.cells import is_blank, read_cell
+from tournaments.files.header import Header, headings_in
 from tournaments.files.records import GameKey, GameRecord, Reading, SeatRecord, at, place_in
 from tournaments.models import MAIN_STAGE
 from tournaments.rules.presets import AMOUNT_LIMIT
 
+MOST_GAMES = 100_000
+
 _OF_THE_SEAT = ("player", "team", "role", "auto_bonus", "fouls", "removed", "forfeit")
 #: These may stand on any or all of a game's rows, but must agree.
 _OF_THE_GAME = ("stage", "season", "judge", "rated", "winner")
+#: Merged over several seats, these could be each seat's or shared between them.
+_NEVER_MERGED = ("bonus", "penalty", "fouls", "removed", "forfeit")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Row:
     number: int
     #: Of the cells that are not empty, by column.
     values: dict[str, Any] = field(default_factory=dict)
     problems: dict[str, Message] = field(default_factory=dict)
+    #: Its best move is in a cell merged with the row above.
+    merged_move: bool = False
 
     @property
     def game(self) -> GameKey | None:
-        if self.problems.keys() & set(GameKey._fields):
+        if self.problems and self.problems.keys() & set(GameKey._fields):
             return None
         cell = self.values.get
         return GameKey(cell("date"), name_key(cell("stage", MAIN_STAGE)), cell("round", 0), cell("table", 1))
 
 
-def read_games_file(path: Path) -> Reading:
-    return read_seat_rows(read_csv(read_text(path), str(path), _headings_in), str(path))
+def check_count(games: int, source: str) -> None:
+    if games > MOST_GAMES:
+        raise Refusal(at(source, Message("The file has over %(limit)s games. Split it.", limit=MOST_GAMES)))
 
 
-def read_seat_rows(table: Sequence[Sequence[str]], source: str) -> Reading:
-    """The games in a table of cells, in the order of their first rows."""
-    top = table[:TITLE_ROWS] or [[]]
-    start = max(range(len(top)), key=lambda index: _headings_in(top[index]))
-    header = top[start]
-    columns = _columns(header, source)
-    reading = Reading()
-    for index, heading in enumerate(header):
-        if index not in columns and any(
-            "".join(cells[index : index + 1]).strip() for cells in table[start + 1 :]
-        ):
-            unknown = Message(
-                "The column “%(name)s” is unknown, and was left out.", name=heading.strip()[:40]
-            )
+def read_seat_rows(header: Header, zone: ZoneInfo | None = None, stage: str = "") -> Reading:
+    """The games under a sound header, in the order of their first rows. `stage` is for rows with none."""
+    source = header.grid.place
+    reading = Reading(layouts=[header.layout()])
+    for column in reading.layouts[0].columns:
+        if column.samples and not column.meaning:
+            name = column.heading[:40] or column_name(column.index)
+            unknown = Message("The column “%(name)s” is unknown, and was left out.", name=name)
             reading.warnings.append(at(source, unknown))
-
+    rows = _rows(header, zone, reading.warnings)
     games: dict[GameKey, list[_Row]] = defaultdict(list)
-    for row in _rows(table, start, columns):
-        if key := row.game:
-            games[key].append(row)
-        else:
-            reading.unreadable.append(_problems([row], source))
-    for key, rows in games.items():
-        record = _record(key, rows, source)
-        if problems := _problems(rows, source):
-            reading.unreadable.append(problems)
-        else:
-            reading.games.append(record)
-    if not reading.games and not reading.unreadable:
-        raise Refusal(at(source, Message("There are no games under the header.")))
-    return reading
-
-
-def _headings_in(cells: Sequence[str]) -> int:
-    return len(set(map(column_named, cells)) - {None})
-
-
-def _columns(header: Sequence[str], source: str) -> dict[int, str]:
-    columns = {index: name for index, cell in enumerate(header) if (name := column_named(cell))}
-    times = Counter(columns.values())
-    if missing := [name for name in REQUIRED if name not in times]:
-        raise Refusal(at(source, Message("The header lacks columns: %(names)s.", names=", ".join(missing))))
-    if repeated := [name for name in times if times[name] > 1]:
-        raise Refusal(
-            at(source, Message("The header repeats columns: %(names)s.", names=", ".join(repeated)))
-        )
-    return columns
-
-
-def _rows(table: Sequence[Sequence[str]], start: int, columns: dict[int, str]) -> Iterator[_Row]:
-    header = table[start]
-    width = max(len(header), Counter(map(len, table[start:])).most_common(1)[0][0])
-    # A file repeats a few values many times.
-    readers = [(index, name, cache(COLUMNS[name].read)) for index, name in columns.items()]
-    for number, cells in enumerate(table[start + 1 :], start + 2):
-        if cells == header:
-            continue
-        row = _Row(number)
-        for index, name, read in readers:
-            if index < len(cells) and (text := cells[index].strip()):
-                try:
-                    row.values[name] = read(text)
-                except Refusal as refusal:
-                    row.problems[name] = refusal.messages[0]
-        if not row.values and not row.problems:
-            continue
-        # Even an empty surplus cell may mean that an unquoted “0,3” has shifted its neighbours.
-        if len(cells) > width or "".join(cells[len(header) :]).strip():
-            row.problems[""] = Message(
-                "The row has more cells than the header. Put “0,3” in quotation marks."
-            )
+    for row in _filled_down(rows, header, reading.warnings):
+        if stage:
+            row.values.setdefault("stage", stage)
         for name in ("round", "seat"):
             if name not in row.values:
                 row.problems.setdefault(name, Message("The cell is empty."))
+        if key := row.game:
+            games[key].append(row)
+        else:
+            reading.unreadable.append(_problems([row], header))
+        check_count(len(games) + len(reading.unreadable), source)
+    for key, own in games.items():
+        record = _record(key, own, source)
+        if problems := _problems(own, header):
+            reading.unreadable.append(problems)
+        else:
+            reading.games.append(record)
+    return reading
+
+
+def _value(meaning: str, zone: ZoneInfo | None, grid: Grid, cell: Cell) -> Any:
+    """The cell's value, a message, or None if it is blank."""
+    try:
+        return None if is_blank(meaning, cell) else read_cell(meaning, cell, zone, grid.epoch)
+    except Refusal as refusal:
+        return refusal.messages[0]
+
+
+def _rows(header: Header, zone: ZoneInfo | None, warnings: list[Message]) -> Iterator[_Row]:
+    grid, start = header.grid, header.row
+    headings = grid.rows[start]
+    width = max(len(headings), Counter(map(len, filter(None, grid.rows[start:]))).most_common(1)[0][0])
+    # A file repeats a few values many times.
+    readers: list[tuple[int, str, Callable[[Cell], Any]]] = [
+        (index, name, cache(partial(_value, name, zone, grid))) for index, name in header.columns.items()
+    ]
+    for number, cells in enumerate(islice(grid.rows, start + 1, None), start + 2):
+        if not cells or cells == headings:
+            continue
+        row = _Row(number)
+        for index, name, read in readers:
+            if index < len(cells) and (cell := cells[index]) is not None:
+                if isinstance(value := read(cell), Message):
+                    row.problems[name] = value
+                elif value is not None:
+                    row.values[name] = value
+        if not row.values and not row.problems:
+            continue
+        if row.problems or "seat" not in row.values:
+            if len(named := headings_in(cells)) > 3 and named == headings_in(headings):
+                continue
+            if title := _title(row, cells):
+                skipped = Message("“%(text)s” is not a seat, and was left out.", text=title[:40])
+                warnings.append(at(place_in(grid.place, number), skipped))
+                check_count(len(warnings), grid.place)
+                continue
+        # Even an empty surplus cell may mean that an unquoted “0,3” has shifted its neighbours.
+        if grid.delimiter in {",", ";"} and (len(cells) > width or any(cells[len(headings) :])):
+            row.problems[""] = Message(
+                "The row has more cells than the header. Put “0,3” in quotation marks."
+            )
+        if grid.filled:
+            _check_merged(row, header)
         yield row
 
 
-def _problems(rows: Sequence[_Row], source: str) -> list[Message]:
-    return [
-        at(place_in(source, row.number, column), problem)
-        for row in rows
-        for column, problem in row.problems.items()
+def _title(row: _Row, cells: Sequence[Cell]) -> str:
+    """The text of a row that is only a title, a remark or a total."""
+    texts = [cell_text(cell) for cell in dict.fromkeys(cells) if cell is not None]
+    if "seat" in row.values or "role" in row.values:
+        return ""
+    is_total = name_key(texts[0]).rstrip(":") in {"итого", "всего", "разом", "всього", "total"}
+    return texts[0] if is_total or (len(texts) == 1 and row.problems) else ""
+
+
+def _check_merged(row: _Row, header: Header) -> None:
+    for index, name in header.columns.items():
+        if (row.number - 1, index) in header.grid.filled:
+            if name in _NEVER_MERGED and row.values.get(name):
+                row.problems[name] = Message("The cell is merged with another, so it is unclear whose it is.")
+            elif name in {"best_move", "best_move_blacks"}:
+                row.merged_move = True
+
+
+def _filled_down(rows: Iterator[_Row], header: Header, warnings: list[Message]) -> Iterator[_Row]:
+    """A merged cell, saved as CSV or pasted, is a value with empty cells under it."""
+    sparse = [
+        name
+        for index, name in header.columns.items()
+        if name in GameKey._fields and _is_sparse(header, index)
     ]
+    above: dict[str, _Row] = {}
+    seats: set[int | None] = set()
+    carried = set()
+    for row in rows:
+        own = [name for name in sparse if name in row.values or name in row.problems]
+        above |= dict.fromkeys(own, row)
+        if sparse and row.values.get("seat") in seats:
+            seats.clear()
+            for name in above.keys() - own - carried:
+                carried.add(name)
+                note = Message("Empty cells of this column were read as the value above them.")
+                warnings.append(at(place_in(header.grid.place, row.number, name), note))
+        seats.add(row.values.get("seat"))
+        for name, first in above.items():
+            if name in first.problems:
+                row.problems[name] = first.problems[name]
+            else:
+                row.values[name] = first.values[name]
+        yield row
+
+
+def _is_sparse(header: Header, index: int) -> bool:
+    """Whether the first seat has a value in the column, and no two seats running do."""
+    seat = next(index for index, name in header.columns.items() if name == "seat")
+    given = (
+        index < len(cells) and cells[index] is not None
+        for cells in islice(header.grid.rows, header.row + 1, None)
+        if seat < len(cells) and cell_text(cells[seat])[:1].isdigit()
+    )
+    return next(given, False) and not any(map(all, pairwise(chain([True], given))))
+
+
+def _problems(rows: Sequence[_Row], header: Header) -> list[Message]:
+    problems = []
+    for row in rows:
+        for column, problem in row.problems.items():
+            message = at(place_in(header.grid.place, row.number, column), problem)
+            for index in (index for index, name in header.columns.items() if name == column):
+                cell = cell_name(row.number - 1, index)
+                message = Message("%(problem)s (cell %(cell)s)", problem=message, cell=cell)
+            problems.append(message)
+    return problems
 
 
 def _record(key: GameKey, rows: Sequence[_Row], source: str) -> GameRecord:
@@ -164,15 +233,21 @@ def _seat(row: _Row) -> SeatRecord:
 
 def _first_night(rows: Sequence[_Row]) -> dict[str, Any]:
     marked = [row for row in rows if row.values.get("first_killed")]
-    killed, others = next(iter(marked), None), marked[1:]
+    killed = next(iter(marked), None)
+    is_shared = (
+        killed
+        and killed.values.keys() & {"best_move", "best_move_blacks"}
+        and any(row.merged_move for row in rows)
+    )
     for row in rows:
-        if killed and row in others:
+        if killed and row is not killed and row.values.get("first_killed"):
             row.problems["first_killed"] = Message(
                 "Only one player is killed first, and row %(row)s already has one.", row=killed.number
             )
         elif row is not killed and "first_killed" not in row.problems:
             for column in ("best_move", "best_move_blacks"):
-                if row.values.get(column):
+                repeats = is_shared and killed and row.values.get(column) == killed.values.get(column)
+                if row.values.get(column) and not repeats:
                     row.problems[column] = Message("A best move belongs on the row of the first killed.")
     values = killed.values if killed else {}
     return {

@@ -1,8 +1,10 @@
 """Reading a list of nicknames out of a chat message."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from clubsite.club.rules.names import name_key, tidy_name
@@ -15,6 +17,11 @@ _BULLET = re.compile(r"(?:[•·▪●◦]\ufe0f?\s*|[-–—*+]\s+)")
 _NUMBER_IN_LINE = re.compile(r"(?<![№#])\s(?=\d{1,3}[.)]\s*[^\d\s])")
 _REMARK = re.compile(r"\s[-–—]\s|\s[@+]|[(,;]")
 _COURTESY = re.compile(r"^(?:г-н|г-жа)\.?\s+", re.IGNORECASE)
+#: As name keys, in which “№” is “no”.
+_NAME_HEADING = re.compile(
+    r"игроки?|ник|никнейм|участники?|гравець|гравці|нік|учасники?|players?|nick(name)?"
+)
+_OTHER_HEADING = re.compile(r"no|#|номер|имя|ім'я|name|команда|team|клуб|club|город|місто|city")
 
 
 class Entry(NamedTuple):
@@ -25,7 +32,9 @@ class Entry(NamedTuple):
 
 def read_names(message: str, known: Container[str]) -> list[Entry]:
     """The message's lines without their numbering. A line that is a known name key is never taken apart."""
-    lines = [line for raw in message.splitlines() for line in _unfolded(raw, known) if line]
+    lines = [
+        line for raw in _name_column(message.splitlines(), known) for line in _unfolded(raw, known) if line
+    ]
     bare = {int(found[1]) for line in lines if (found := _BARE_NUMBER.match(line))}
     marked = any(_NUMBERING.match(line) for line in lines)
 
@@ -52,6 +61,22 @@ def read_names(message: str, known: Container[str]) -> list[Entry]:
         else:
             entries += [Entry(part.strip()) for part in re.split("[,;]", line)]
     return [entry for entry in entries if name_key(entry.text)]
+
+
+def _name_column(lines: list[str], known: Container[str]) -> list[str]:
+    """Of a table with a header, only the nicknames. Any other message stays as it is."""
+    for top, line in enumerate(lines[:10]):
+        for delimiter in "\t;,":
+            keys = [name_key(cell).strip('"') for cell in line.split(delimiter)]
+            names = [at for at, key in enumerate(keys) if _NAME_HEADING.fullmatch(key) and key not in known]
+            if len(names) == 1 and (
+                (len(keys) > 1 and delimiter == "\t") or any(map(_OTHER_HEADING.fullmatch, keys))
+            ):
+                with suppress(csv.Error):
+                    rows = csv.reader(lines[top + 1 :], delimiter=delimiter)
+                    # Numbered, so that a comma or a figure in a nickname is not taken apart.
+                    return [f"1) {row[names[0]]}" for row in rows if len(row) > names[0]]
+    return lines
 
 
 def _unfolded(raw: str, known: Container[str]) -> Iterator[str]:

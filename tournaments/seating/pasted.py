@@ -11,10 +11,10 @@ from tournaments.rules.seating.request import TABLE_SIZE
 
 #: As name keys, in which “№” is “no”.
 _WORDS = {
-    "round": "round|game|тур|раунд|игра",
-    "table": "table|стол",
-    "seat": "seat|slot|место|слот|бокс|номер|no|#",
-    "player": "player|name|nickname|игрок|ник|никнейм|имя",
+    "round": "round|game|тур|раунд|игра|гра",
+    "table": "table|стол|стіл",
+    "seat": "seat|slot|место|місце|слот|бокс|номер|no|#",
+    "player": "player|name|nickname|игрок|ник|никнейм|имя|гравець|нік|нікнейм|ім'я",
 }
 _LEADING = {
     kind: re.compile(
@@ -25,8 +25,8 @@ _LEADING = {
 }
 _NUMBER = re.compile(r"(\d{1,3})(?:[.,]0+|[.)])?")
 _NUMBERED = re.compile(r"[№#]?(\d{1,3})(?:\s*[.):–—-]\s*|\s+)(.+)")
-_JUDGE = re.compile(r"\(?(?:судья|судит|ведущ\w+|judge)\b")
-_RESTING = re.compile(r"(?:отдыха\w+|пропуска\w+|resting|byes?)\b")
+_JUDGE = re.compile(r"\(?(?:судья|суддя|судит|веду[щч]\w+|judge)\b")
+_RESTING = re.compile(r"(?:отдыха\w+|відпочива\w+|пропуска\w+|resting|byes?)\b")
 _MOST_PROBLEMS = 8
 
 
@@ -37,12 +37,19 @@ def read_seating(text: str, roster: Mapping[str, int]) -> dict[tuple[int, int], 
     delimiter = max("\t;,", key=lambda mark: sum(mark in line and not reader.is_name(line) for line in lines))
     for reader.line, line in enumerate(lines, 1):
         whole = delimiter != "\t" and reader.is_name(line)
-        cells = [line] if whole else next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        cells = [line] if whole else _cells(line, delimiter)
         reader.read([tidy_name(cell) for cell in cells])
     tables = {} if reader.problems else reader.tables()
     if reader.problems:
         raise Refusal(*reader.problems[:_MOST_PROBLEMS])
     return tables
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:  # A cell too long for the csv module.
+        return line.split(delimiter)
 
 
 def _number(cell: str) -> int | None:

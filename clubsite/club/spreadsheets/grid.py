@@ -42,6 +42,10 @@ def cell_name(row: int, column: int) -> str:
     return f"{column_name(column)}{row + 1}"
 
 
+def trimmed_cell(text: str) -> str | None:
+    return text.strip().strip("\ufeff\u200b\u200e\u200f\u2060").strip() or None
+
+
 def cell_text(cell: Cell) -> str:
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
@@ -50,6 +54,6 @@ def cell_text(cell: Cell) -> str:
 
 def read_grids(name: str, data: bytes) -> list[Grid]:
     """Every sheet of a workbook, or the one of a text. Raises `Refusal` for anything else."""
-    from clubsite.club.spreadsheets.reading import grids_in  # noqa: PLC0415 - the readers build on this module
+    from clubsite.club.spreadsheets.reading import grids_in
 
     return grids_in(name, data)

@@ -2,6 +2,7 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given
@@ -9,13 +10,15 @@ from hypothesis import strategies as st
 
 from clubsite.club.rules.messages import Refusal
 from clubsite.club.rules.names import tidy_name
+from clubsite.club.spreadsheets.writing.as_csv import as_text
 from tests.tournaments.factories import TEN
 from tests.tournaments.files.samples import as_csv, game
+from tournaments.files.any_file import read_any_file, read_data
 from tournaments.files.cells import COLUMNS
-from tournaments.files.csv_text import as_text, from_text
+from tournaments.files.csv_text import from_text, write_csv
 from tournaments.files.rules_file import read_rules
-from tournaments.files.seat_rows import read_games_file, read_seat_rows
 
+ZONE = ZoneInfo("Europe/Moscow")
 DEATH = {"first_killed": "1", "best_move": "8 9 9", "bonus": "0.3"}
 ROWS = game(date="2025-03-08", seats={1: DEATH})
 CLEAN = as_csv(ROWS)
@@ -26,7 +29,7 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "games.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_games_file(path)
+        return read_any_file(path, ZONE)
 
     return read
 
@@ -86,14 +89,13 @@ def test_a_penalty_is_subtracted_whatever_its_sign_or_column(read, cells, bonus,
 @pytest.mark.parametrize(
     ("column", "cell", "cause"),
     [
-        ("bonus", "03.апр", "not a number"),
-        ("bonus", "45720", "from 0 to 999"),
+        ("bonus", "03.апр", "into a date"),
+        ("bonus", "45720", "into a date"),
         ("bonus", "0.12345", "four decimal places"),
         ("role", "doctor", "none of: civilian"),
         ("winner", "black", "Row 2 of the same game"),
-        ("date", "03/08/2025", "not a date"),
+        ("date", "03/08/2025", "may be the month"),
         ("date", "2025-02-30", "not a date"),
-        ("date", "2025-03-07T21:00:00.000Z", "not a date"),
         ("round", "", "empty"),
         ("round", "1,000", "whole number"),
         ("seat", "11", "from 1 to 10"),
@@ -127,7 +129,7 @@ def test_a_misspelt_column_is_reported(read):
         (CLEAN.replace("bonus", "Игрок"), "repeats columns: player"),
         (CLEAN.splitlines()[0], "no games"),
         (CLEAN.replace("Барс", '"Барс'), "row 3: A quotation mark"),
-        (b"PK\x03\x04\x00\x00", "not a text file"),
+        (b"PK\x03\x04\x00\x00", "damaged"),
     ],
 )
 def test_a_file_that_is_no_games_file_is_refused(read, content, cause):
@@ -143,7 +145,7 @@ cells = st.text(max_size=6) | st.sampled_from(
 @given(st.lists(st.lists(cells, max_size=len(COLUMNS) + 1), max_size=4))
 def test_any_cells_give_games_or_messages(rows):
     with suppress(Refusal):
-        reading = read_seat_rows([list(COLUMNS), *rows], "file")
+        reading = read_data("file", write_csv([COLUMNS, *rows]).encode(), ZONE)
         assert reading.games or all(map(str, reading.unreadable[0]))
 
 

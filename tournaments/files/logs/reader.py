@@ -1,21 +1,15 @@
 """A JSON file of one game or a list of them, each recognised by its content."""
 
 from dataclasses import replace
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from clubsite.club.models.club import DAY_STARTS
 from clubsite.club.rules.messages import Message, Refusal
-from clubsite.club.text_files import read_json
 from tournaments.files.logs import mafiaratings, polemica
 from tournaments.files.logs.recorded import Recorded
 from tournaments.files.logs.replay import replayed
 from tournaments.files.logs.values import Value
 from tournaments.files.records import GameRecord, Reading, at
-
-
-def read_logs_file(path: Path, zone: ZoneInfo) -> Reading:
-    return read_logs(read_json(path), str(path), zone)
 
 
 def read_logs(content: object, source: str, zone: ZoneInfo) -> Reading:

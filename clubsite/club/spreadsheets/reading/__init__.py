@@ -1,14 +1,20 @@
 """Grids from CSV, XLSX and pasted cells."""
 
-import csv
-import io
-
+from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.spreadsheets.grid import Grid
+from clubsite.club.spreadsheets.reading.delimited import read_delimited
+from clubsite.club.spreadsheets.reading.limits import check_size
+from clubsite.club.spreadsheets.reading.other_files import refuse_other_files
+from clubsite.club.spreadsheets.reading.workbook import read_workbook
 from clubsite.club.text_files import decode
 
 
 def grids_in(name: str, data: bytes) -> list[Grid]:
-    text = decode(data)
-    delimiter = max(",;\t", key=text.count)
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    return [Grid(name, "", [[cell.strip() or None for cell in row] for row in rows], delimiter=delimiter)]
+    try:
+        check_size(len(data))
+        if data.startswith(b"PK\x03\x04"):
+            return read_workbook(name, data)
+        refuse_other_files(data)
+        return [read_delimited(name, decode(data))]
+    except Refusal as refusal:
+        raise Refusal(Message("%(place)s: %(problem)s", place=name, problem=refusal.messages[0])) from None
