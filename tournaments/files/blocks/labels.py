@@ -175,7 +175,7 @@ class _Search:
             under_another = row != label[0] and (label[0], spot[1]) in self.spots
             if under_another or not self._free(block, label, spot):
                 break
-            if self.sheet.guess("seat", self.sheet.cell(*spot)) and spot not in self.sheet.grid.filled:
+            if self.sheet.text(*spot)[:1].isdigit() and spot not in self.sheet.grid.filled:
                 spots.append(spot)
         return spots
 

@@ -82,7 +82,11 @@ def read_blocks(grid: Grid, zone: ZoneInfo, corrections: Mapping[int, str] | Non
 def _doubt(column: Column, index: int) -> Message | None:
     name = column_name(index)
     if column.assumed:
-        meanings = {"fouls": Message("fouls"), "bonus": Message("bonuses"), "penalty": Message("penalties")}
+        meanings = {
+            "fouls": Message("counts of fouls"),
+            "bonus": Message("bonuses"),
+            "penalty": Message("penalties"),
+        }
         return Message(
             "Column %(column)s has no heading. By its values, it was taken for %(meaning)s.",
             column=name,
