@@ -69,13 +69,15 @@ def read_data(
 
 
 def _is_json(name: str, data: bytes) -> bool:
+    named_so = name.lower().endswith(".json")
     with suppress(Refusal):
         text = decode(data) if len(data) <= MOST_BYTES else ""
         if _JSON.match(text):
             return True
         # Whoever gave a broken JSON file is not helped by hearing of missing columns.
-        return name.lower().endswith(".json") and bool(Header.of(read_grids(name, data)[0]).missing)
-    return False
+        if not named_so or not Header.of(read_grids(name, data)[0]).missing:
+            return False
+    return named_so
 
 
 def _read(

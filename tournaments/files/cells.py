@@ -100,8 +100,8 @@ _flag = _one_of(
 )
 _role = _one_of(
     {
-        Role.CIVILIAN: "civilian, citizen, civ, town, red, мирный, мирный житель, мирная, мир, мж, красный, к, "
-        "мирний, мирний житель, мирний мешканець, червоний",
+        Role.CIVILIAN: "civilian, citizen, civ, town, red, мирный, мирный житель, мирная, мир, мж, "
+        "красный, к, мирний, мирний житель, мирний мешканець, червоний",
         Role.SHERIFF: "sheriff, шериф, шер, ш, комиссар, комісар",
         # A protocol marks the mafia with М. Used for civilians, it gives a deck that is refused.
         Role.MAFIA: "mafia, black, m, мафия, маф, м, черный, ч, мафія, чорний",
@@ -113,8 +113,8 @@ _winner = _one_of(
         Winner.RED: "red, reds, town, city, civilians, citizens, красные, красных, красный, мирные, мирных, "
         "мирные жители, мирный, город, города, победа города, победа мирных, победа красных, "
         "місто, міста, мирні, мирних, червоні, червоних",
-        Winner.BLACK: "black, blacks, mafia, черные, черных, черный, мафия, мафии, победа мафии, победа черных, "
-        "мафія, мафії, чорні, чорних",
+        Winner.BLACK: "black, blacks, mafia, черные, черных, черный, мафия, мафии, победа мафии, "
+        "победа черных, мафія, мафії, чорні, чорних",
         Winner.DRAW: "draw, tie, ничья, нічия",
     }
 )

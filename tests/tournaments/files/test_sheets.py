@@ -1,7 +1,7 @@
 import io
 import zipfile
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 from random import Random
 from zoneinfo import ZoneInfo
@@ -28,7 +28,7 @@ SHEET = "xl/worksheets/sheet1.xml"
 def table(**first):
     """Two games. `first` changes the first seat's cells."""
     rows = [
-        {"date": datetime(2021, 10, 9), "round": number, "seat": seat, "player": name, "role": str(role)}
+        {"date": date(2021, 10, 9), "round": number, "seat": seat, "player": name, "role": str(role)}
         | {"winner": "red", "first_killed": None, "best_move": None, "bonus": None}
         for number in (1, 2)
         for seat, (name, role) in enumerate(zip(TEN, ROLES, strict=True), 1)
@@ -145,12 +145,12 @@ def test_a_midnight_of_another_zone_is_not_read_as_the_day_before():
 @pytest.mark.parametrize(
     ("cells", "cause", "cell"),
     [
-        ({"bonus": datetime(2021, 5, 1)}, "into a date", "I2"),
-        ({"best_move": datetime(2009, 3, 2)}, "into a date", "H2"),
+        ({"bonus": date(2021, 5, 1)}, "into a date", "I2"),
+        ({"best_move": date(2009, 3, 2)}, "into a date", "H2"),
         ({"best_move": "02.03.2009"}, "into a date", "H2"),
         ({"best_move": 2.1}, "for the number 2.1", "H2"),
         ({"best_move": 0.5}, "looks like points", "H2"),
-        ({"player": datetime(2021, 3, 8)}, "into a date", "D2"),
+        ({"player": date(2021, 3, 8)}, "into a date", "D2"),
         ({"player": "=A1"}, "without its value", "D2"),
         ({"bonus": "=0.1+0.2"}, "without its value", "I2"),
         ({"winner": "М"}, "none of", "F2"),

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.stylesheet import Stylesheet
@@ -21,8 +21,8 @@ _MOST_PARTS = 20_000
 
 
 class _Archive(ZipFile):
-    def read(self, name, pwd=None):  # type: ignore[no-untyped-def]
-        if self.getinfo(name).file_size > _LARGEST_PART:
+    def read(self, name: str | ZipInfo, pwd: bytes | None = None) -> bytes:
+        if (self.getinfo(name) if isinstance(name, str) else name).file_size > _LARGEST_PART:
             raise Refusal(Message("The workbook has too much formatting. Copy its values into a new one."))
         return super().read(name, pwd)
 
