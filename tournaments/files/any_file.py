@@ -87,13 +87,14 @@ def _read(
     if _is_json(name, data):
         return read_logs(json_in(data, name), name, zone), True
     grids = read_grids(name, data)
-    several = sum(bool(grid.rows) for grid in grids) > 1
+    headers = [Header.of(grid, corrections.get(index)) for index, grid in enumerate(grids)]
+    sheets = [_sheet(header, zone, corrections.get(index, {})) for index, header in enumerate(headers)]
+    several = sum(bool(sheet.games or sheet.unreadable) for sheet in sheets) > 1
     reading, found = Reading(), False
     unused: list[Message] = []
-    for index, grid in enumerate(grids):
-        own = corrections.get(index, {})
-        header = Header.of(grid, own)
-        sheet = _sheet(header, zone, own, several)
+    for grid, header, sheet in zip(grids, headers, sheets, strict=True):
+        if several:
+            _name_stage(grid, sheet)
         reading.extend(sheet)
         check_count(len(reading.games), name)
         if sheet.games or sheet.unreadable:
@@ -114,26 +115,21 @@ def _read(
     return reading, found
 
 
-def _sheet(header: Header, zone: ZoneInfo, corrections: Mapping[int, str], several: bool) -> Reading:
+def _sheet(header: Header, zone: ZoneInfo, corrections: Mapping[int, str]) -> Reading:
     grid = header.grid
     # Corrections say what columns mean, never what kind of sheet it is.
     missing = Header.of(grid).missing
     may_be_blocks = len(missing) > 1 or "round" in missing
     if may_be_blocks and (blocks := read_blocks(grid, zone, dict(corrections))) is not None:
-        return _named_after(grid, blocks) if several else blocks
+        return blocks
     if header.problem:
         return Reading(layouts=[header.layout()])
-    has_stage = "stage" in header.columns.values()
-    return read_seat_rows(header, zone, _stage_of(grid) if several and not has_stage else "")
+    return read_seat_rows(header, zone)
 
 
-def _stage_of(grid: Grid) -> str:
-    return tidy_name(grid.sheet_name)[:NAME_LENGTH]
-
-
-def _named_after(grid: Grid, reading: Reading) -> Reading:
-    if stage := _stage_of(grid):
-        reading.games = [
-            replace(game, stage=stage) if game.stage == MAIN_STAGE else game for game in reading.games
-        ]
-    return reading
+def _name_stage(grid: Grid, sheet: Reading) -> None:
+    """A sheet with no stage column is a stage of its own."""
+    if any(column.meaning == "stage" for layout in sheet.layouts for column in layout.columns):
+        return
+    stage = tidy_name(grid.sheet_name)[:NAME_LENGTH] or MAIN_STAGE
+    sheet.games = [replace(game, stage=stage) if game.stage == MAIN_STAGE else game for game in sheet.games]

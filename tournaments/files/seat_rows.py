@@ -49,8 +49,8 @@ def check_count(games: int, source: str) -> None:
         raise Refusal(at(source, Message("The file has over %(limit)s games. Split it.", limit=MOST_GAMES)))
 
 
-def read_seat_rows(header: Header, zone: ZoneInfo | None = None, stage: str = "") -> Reading:
-    """The games under a sound header, in the order of their first rows. `stage` is for rows with none."""
+def read_seat_rows(header: Header, zone: ZoneInfo | None = None) -> Reading:
+    """The games under a sound header, in the order of their first rows."""
     source = header.grid.place
     reading = Reading(layouts=[header.layout()])
     for column in reading.layouts[0].columns:
@@ -61,8 +61,6 @@ def read_seat_rows(header: Header, zone: ZoneInfo | None = None, stage: str = ""
     rows = _rows(header, zone, reading.warnings)
     games: dict[GameKey, list[_Row]] = defaultdict(list)
     for row in _filled_down(rows, header, reading.warnings):
-        if stage:
-            row.values.setdefault("stage", stage)
         for name in ("round", "seat"):
             if name not in row.values:
                 row.problems.setdefault(name, Message("The cell is empty."))
@@ -153,7 +151,7 @@ def _filled_down(rows: Iterator[_Row], header: Header, warnings: list[Message]) 
     ]
     above: dict[str, _Row] = {}
     seats: set[int | None] = set()
-    carried = set()
+    carried: set[str] = set()
     for row in rows:
         own = [name for name in sparse if name in row.values or name in row.problems]
         above |= dict.fromkeys(own, row)

@@ -175,6 +175,10 @@ def test_every_sheet_is_read_and_names_its_stage():
     assert "Заметки" in str(warning)
 
 
+def test_a_sheet_of_notes_does_not_rename_the_only_stage():
+    assert read(xlsx(Заметки=[["Взносы", 500]], Лист2=table())).games == read(CLEAN.encode()).games
+
+
 def test_the_organiser_corrects_columns():
     data = CLEAN.replace("player", "Кто").encode()
     assert "lacks columns: player" in problems(data)
