@@ -1,4 +1,4 @@
-"""`import_games` on a club's whole history, and on ten such histories with their own players, stages and seasons."""
+"""`import_games` on a club's whole history, and on ten with their own players, stages and seasons."""
 
 import csv
 import os

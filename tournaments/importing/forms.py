@@ -1,4 +1,4 @@
-"""The organiser's answers about an upload. Long lists come a page at a time, far below the limit on fields."""
+"""The organiser's answers about an upload. Long lists come a page at a time, as fields are limited."""
 
 import hashlib
 from collections.abc import Sequence

@@ -52,7 +52,8 @@ def _keep(request: HttpRequest) -> Upload | None:
         files.append((_("Pasted cells"), pasted.encode()))
     if not files:
         return None
-    name = name or _("Import of %(day)s") % {"day": f"{timezone.localdate():%d.%m.%Y}"}
+    today = timezone.localdate().strftime("%d.%m.%Y")
+    name = name or _("Import of %(day)s") % {"day": today}
     with transaction.atomic():
         by = viewer_of(request).account
         assert by

@@ -57,7 +57,7 @@ class UploadedSheet(models.Model):
 class Import(models.Model):
     event = models.ForeignKey(Event, models.SET_NULL, verbose_name=_("event"), null=True, related_name="+")
     #: That of its upload, so that a second tap finds the first one's result.
-    token = models.CharField(max_length=32, unique=True, null=True, editable=False)
+    token = models.CharField(max_length=32, unique=True, null=True, editable=False)  # noqa: DJ001
     at = models.DateTimeField(_("when"), default=timezone.now)
     #: Empty for the command.
     by = models.ForeignKey(Account, models.SET_NULL, verbose_name=_("who"), null=True, related_name="+")
