@@ -110,7 +110,12 @@ def only_special_roles_before_the_numbers(game):
     return [*labels(game)[:2], ["Role", "Player", "#", "Fouls", "Bonus"], *rows, *labels(game)[2:]]
 
 
+def date_with_no_label(game):
+    return [labels(game)[0][1:], HEADER, *seats(game), *labels(game)[1:]]
+
+
 LAYOUTS = [
+    date_with_no_label,
     above,
     below,
     on_the_left,
@@ -167,7 +172,7 @@ def test_a_ranking_is_no_block():
 def test_guesses_are_told_and_can_be_corrected():
     reading = read(stacked(in_one_cell))
     assert [c.meaning for c in reading.layouts[0].columns] == ["seat", "player", "role", "fouls", "bonus"]
-    assert "Column D has no heading. By its values, it was taken for fouls." in warnings(reading)
+    assert "Column D has no heading. By its values, it was taken for counts of fouls." in warnings(reading)
     assert "Column E has no heading. By its values, it was taken for bonuses." in warnings(reading)
 
     corrected = read(two_abreast(in_one_cell), {3: "", 4: "penalty"})
@@ -258,6 +263,12 @@ def test_a_date_written_once_serves_the_evening():
     reading = read([row for n, row in enumerate(stacked(above)) if n == 0 or row[0] != "Дата"])
     assert reading.games == [replace(each, date=GAMES[0].date) for each in GAMES]
     assert "(3 in all)" in warnings(reading)
+
+
+def test_what_no_game_has_is_told():
+    reading = read([["Победа", "Город"], ["Ушёл ночью", 1], HEADER, *seats(GAMES[0])])
+    assert "No dates were found" in warnings(reading)
+    assert "Nobody was found to be killed first" in warnings(reading)
 
 
 def test_games_keep_the_sheets_numbers():

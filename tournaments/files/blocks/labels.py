@@ -17,6 +17,9 @@ OF_THE_GAME = (*NAMES, "date", "rated", "round", "table", "winner", "first_kille
 _REACH = 8
 #: How many cells to the right of a label its value may start.
 _GAP = 3
+#: A date needs no label, unless it is a serial number.
+_BARE_DATE = "bare date"
+_HAS_A_YEAR = re.compile(r"\b(19|20)\d\d\b")
 _WITH_COLON = re.compile(r"([^:\d]{1,30}):\s*(.+)")
 _WITH_NUMBER = re.compile(r"([^\d№#]{1,30}?)\s*[№#]?\s*(\d.*)")
 
@@ -59,6 +62,12 @@ class _Search:
             lanes[block.column].append(block)
         for lane in lanes.values():
             self._share_rows(lane)
+        self.dates = {
+            block: [label._replace(meaning="date") for label in labels if label.meaning == _BARE_DATE]
+            for block, labels in self.found.items()
+        }
+        for labels in self.found.values():
+            labels[:] = [label for label in labels if label.meaning != _BARE_DATE]
         self.spots = {label.spot for labels in self.found.values() for label in labels}
         self._dense: dict[tuple[int, int], bool] = {}
 
@@ -82,7 +91,11 @@ class _Search:
     def _label(self, spot: Spot) -> Entry | None:
         """With its value, if the same cell holds that."""
         sheet, text = self.sheet, self.sheet.cell(*spot)
-        if not isinstance(text, str) or spot in self.table or spot in sheet.grid.filled:
+        if spot in self.table or spot in sheet.grid.filled:
+            return None
+        if sheet.guess("date", text) and _HAS_A_YEAR.search(sheet.text(*spot)):
+            return Entry(_BARE_DATE, spot, text)
+        if not isinstance(text, str):
             return None
         if sheet.says_unrated(text):
             return Entry("rated", spot, "0")
@@ -165,7 +178,10 @@ class _Search:
 
     def _under(self, block: Block, label: Entry) -> Spot | None:
         spot = label.spot[0] + 1, label.spot[1]
-        return spot if self.sheet.cell(*spot) is not None and self._free(block, label.spot, spot) else None
+        # What follows another label is that label's value.
+        if self.sheet.cell(*spot) is None or (spot[0], spot[1] - 1) in self.spots:
+            return None
+        return spot if self._free(block, label.spot, spot) else None
 
     def _seats_from(self, block: Block, label: Spot, start: Spot) -> list[Spot]:
         """A best move may take a cell for each seat."""
@@ -201,6 +217,8 @@ class _Search:
                 else:
                     row, column = label.spot
                     entries.append(label._replace(spot=(row + 1, column) if is_under else (row, column + 1)))
+            if not any(label.meaning == "date" for label in labels):
+                entries += self.dates[block]
             if not any(label.meaning == "best_move" for label in labels):
                 self._assume_best_move(block, result)
             result.taken.update(entry.spot for entry in entries if entry.cell is not None)

@@ -73,6 +73,7 @@ def read_blocks(grid: Grid, zone: ZoneInfo, corrections: Mapping[int, str] | Non
             reading.games.append(record)
             reading.warnings += game.warnings
     reading.warnings += _draws(sheet, played)
+    reading.warnings += (at(grid.place, message) for message in _absences(reading.games))
     broken = Message("There are roles here, but their rows are not numbered from 1 to 10.")
     reading.unreadable += [[sheet.locate(spot, broken)] for spot in stray_roles(sheet, blocks)]
     reading.games = _numbered_or_not(reading.games)
@@ -125,6 +126,14 @@ def _draws(sheet: Sheet, games: list[BlockGame]) -> Iterator[Message]:
             count=len(blocks),
         )
         yield sheet.locate((blocks[0].top, blocks[0].column), message)
+
+
+def _absences(games: list[GameRecord]) -> Iterator[Message]:
+    """What no game has may stand under a label that is not known."""
+    if games and not any(game.date for game in games):
+        yield Message("No dates were found. If the sheet has them, label them “Date”.")
+    if games and not any(game.first_killed for game in games):
+        yield Message("Nobody was found to be killed first. If the sheet says who, label it “First killed”.")
 
 
 def _numbered_or_not(games: list[GameRecord]) -> list[GameRecord]:
