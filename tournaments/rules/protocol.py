@@ -184,7 +184,8 @@ def _table_problems(protocol: Protocol) -> Iterator[Problem]:
 
 def _result_problems(protocol: Protocol) -> Iterator[Problem]:
     if protocol.winner is None:
-        yield Problem("winner", Message("Say who won."))
+        if protocol.rated:
+            yield Problem("winner", Message("Say who won."))
         return
     for seat in protocol.seats:
         if not seat.forfeit:

@@ -221,7 +221,7 @@ def test_an_unrated_game_needs_no_roles_or_winner():
     reading = read(rows)
     assert [each.rated for each in reading.games] == [False, True, True, True]
     assert reading.games[0].protocol().problems() == []
-    assert "come in as draws (1 in all)" in warnings(reading)
+    assert reading.games[0].winner is None
 
 
 @pytest.mark.parametrize(

@@ -147,6 +147,11 @@ def test_stages_come_in_file_order_and_a_weight_waits_for_its_stage(load, tmp_pa
         load(game(stage="final"), "--rules", "mwt")
 
 
+def test_an_unrated_game_needs_no_winner(load):
+    load(game(rated=0, winner=""))
+    assert (Game.objects.get().winner, Game.objects.get().counted) == ("", False)
+
+
 def test_a_players_first_team_is_their_own(load):
     load(
         [

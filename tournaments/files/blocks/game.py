@@ -13,7 +13,7 @@ from tournaments.files.blocks.labels import NAMES, OF_THE_GAME, Entry, reader_of
 from tournaments.files.blocks.sheet import Sheet, Spot
 from tournaments.files.records import UNNUMBERED, GameRecord, SeatRecord
 from tournaments.rules.presets import AMOUNT_LIMIT
-from tournaments.rules.protocol import Role, Winner
+from tournaments.rules.protocol import Role
 
 _OF_THE_VICTIM = ("best_move_blacks", "best_move_void")
 
@@ -53,8 +53,6 @@ class BlockGame:
                 self._refuse(self._spot("winner"), Message("Say who won."))
             if missing := [row for row, role in self._roles.items() if role is None]:
                 self._refuse((missing[0], self._spot("role")[1]), Message("This seat has no role."))
-        else:
-            facts.setdefault("winner", Winner.DRAW)
         if "best_move" in facts and "first_killed" not in facts:
             del facts["best_move"]
             message = Message("The best move was left out, as nobody is marked as killed first.")

@@ -72,7 +72,6 @@ def read_blocks(grid: Grid, zone: ZoneInfo, corrections: Mapping[int, str] | Non
         else:
             reading.games.append(record)
             reading.warnings += game.warnings
-    reading.warnings += _draws(sheet, played)
     reading.warnings += (at(grid.place, message) for message in _absences(reading.games))
     broken = Message("There are roles here, but their rows are not numbered from 1 to 10.")
     reading.unreadable += [[sheet.locate(spot, broken)] for spot in stray_roles(sheet, blocks)]
@@ -117,15 +116,6 @@ def _carry_dates(sheet: Sheet, games: list[BlockGame]) -> list[Message]:
         count=len(carried),
     )
     return [sheet.locate((block.top, block.column), message) for block in carried[:1]]
-
-
-def _draws(sheet: Sheet, games: list[BlockGame]) -> Iterator[Message]:
-    if blocks := [game.block for game in games if "winner" not in game.facts and not game.problems]:
-        message = Message(
-            "Unrated games with no winner, such as this one, come in as draws (%(count)s in all).",
-            count=len(blocks),
-        )
-        yield sheet.locate((blocks[0].top, blocks[0].column), message)
 
 
 def _absences(games: list[GameRecord]) -> Iterator[Message]:
