@@ -39,10 +39,11 @@ class Part:
 
     def warnings(self) -> Iterator[Message]:
         for game, season in self.outside:
+            day = f"{game.date:%d.%m.%Y}"
             yield game.locate(
                 Message(
                     "%(day)s is outside the season “%(name)s”, but the game will count in it.",
-                    day=f"{game.date:%d.%m.%Y}",
+                    day=day,
                     name=season.name,
                 ),
                 "date",
