@@ -143,10 +143,7 @@ def _event(slug: str, rules: EventRules | None) -> Event:
             )
             raise Refusal(message)
         return event
-    rules = rules or EventRules()
-    return Event(
-        slug=slug, name=slug, preset=rules.preset, settings=rules.rules.as_settings(), **rules.switches
-    )
+    return (rules or EventRules()).new_event(slug=slug, name=slug)
 
 
 def _impossibilities(game: GameRecord) -> Iterator[Message]:

@@ -8,11 +8,13 @@ from pathlib import Path
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
 from clubsite.club.rules.numbers import trimmed
-from clubsite.club.text_files import read_json
+from clubsite.club.text_files import json_in, read_json
 from tournaments.files.records import at
 from tournaments.files.switches import take_switches
 from tournaments.models import Event
 from tournaments.rules.presets import DEFAULT_PRESET, PRESETS, Rules, read_amount
+
+_LARGEST = 100_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,9 @@ class EventRules:
     def of(cls, event: Event) -> "EventRules":
         weights = {stage.name: Fraction(stage.weight) for stage in event.stages.all() if stage.weight != 1}
         return cls(event.preset, event.rules, weights, event.switches)
+
+    def new_event(self, **fields: str) -> Event:
+        return Event(preset=self.preset, settings=self.rules.as_settings(), **self.switches, **fields)
 
     def weight_of(self, stage: str) -> Fraction:
         named = (weight for name, weight in self.weights.items() if name_key(name) == name_key(stage))
@@ -66,11 +71,24 @@ def read_rules(preset_or_file: str) -> EventRules:
             known=", ".join(PRESETS),
         )
         raise Refusal(message)
-    content = read_json(path)
+    return _rules_of(path, read_json(path))
+
+
+def rules_among_games(name: str, data: bytes) -> EventRules | None:
+    """The rules, if this file of an upload is a rules file. No game log has either of its two keys."""
+    try:
+        content = json_in(data, name) if len(data) < _LARGEST else None
+    except Refusal:
+        return None
+    is_rules = isinstance(content, dict) and content.keys() & {"preset", "stage_weights"}
+    return _rules_of(name, content) if is_rules else None
+
+
+def _rules_of(place: object, content: object) -> EventRules:
     try:
         return _rules_in(content)
     except Refusal as refusal:
-        raise Refusal(at(path, refusal)) from None
+        raise Refusal(at(place, refusal)) from None
 
 
 def _rules_in(content: object) -> EventRules:

@@ -19,10 +19,11 @@ from tournaments.files.any_file import read_data
 from tournaments.files.importer import refusal_of, storing
 from tournaments.files.plan import ImportPlan, plan_import
 from tournaments.files.records import Layout, Reading
+from tournaments.files.rules_file import EventRules, rules_among_games
 from tournaments.files.seasons import part_key
 from tournaments.hiding import refuse_if_hidden
 from tournaments.models import Event, Import, Upload
-from tournaments.rules.presets import DEFAULT_PRESET
+from tournaments.rules.presets import DEFAULT_PRESET, PRESETS
 
 
 @dataclass
@@ -47,6 +48,7 @@ class ReadFile:
     reading: Reading = field(default_factory=Reading)
     refusal: Refusal | None = None
     corrected: bool = False
+    rules: EventRules | None = None
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,9 @@ class Draft:
             }
             file.corrected = bool(corrections)
             try:
-                file.reading = read_data(stored.name, data, zone, corrections)
+                file.rules = rules_among_games(stored.name, data)
+                if not file.rules:
+                    file.reading = read_data(stored.name, data, zone, corrections)
             except Refusal as refusal:
                 file.refusal = refusal
             files.append(file)
@@ -107,22 +111,35 @@ class Draft:
         ]
         return reading
 
+    def rules(self) -> EventRules | None:
+        found = [file.rules for file in self.files if file.rules]
+        if len(found) > 1:
+            raise Refusal(Message("The upload has more than one rules file."))
+        return found[0] if found else None
+
     def event(self) -> Event:
         """A new event's name that is taken means the stored one, so that a repeat adds nothing."""
         choices = self.choices
         if choices.event is None:
             namesake = Event.objects.filter(key=name_key(choices.name)).first()
-            return namesake or Event(name=choices.name, preset=choices.preset)
+            rules = self.rules() or EventRules(choices.preset, PRESETS[choices.preset])
+            return namesake or rules.new_event(name=choices.name)
         if event := Event.objects.filter(pk=choices.event).first():
             return event
         raise Refusal(Message("The chosen event has been deleted. Choose another."))
 
     def plan(self) -> ImportPlan:
-        event = self.event()
+        event, rules = self.event(), self.rules()
         if event.pk:
             # What differs from a stored game would give its result away.
             refuse_if_hidden(self.viewer, event)
-        return plan_import(self.reading, event, meant=self.choices.players)
+            if rules and rules.differences_from(event):
+                raise Refusal(
+                    Message(
+                        "“%(name)s” has other rules than the rules file. Choose a new event.", name=str(event)
+                    )
+                )
+        return plan_import(self.reading, event, rules, self.choices.players)
 
     def earlier_imports(self, event: Event) -> list[Import]:
         """Those that took one of these very files into another event."""

@@ -7,7 +7,7 @@ from django.utils import timezone
 from clubsite.club.models import Alias, Player, Season
 from tests.tournaments.factories import DAY, TEN, make_event, make_game
 from tests.tournaments.files.samples import as_csv, game, saved
-from tests.tournaments.readouts import run, stale_figures
+from tests.tournaments.readouts import run, stale_figures, tallies
 from tournaments.models import Event, Game, Import, Seat, Stage, Team, Upload
 
 pytestmark = pytest.mark.django_db
@@ -36,6 +36,19 @@ def map_names(client, address, meant):
 
 def counts():
     return [model.objects.count() for model in (Game, Player, Alias, Team, Stage, Season, Event)]
+
+
+def test_a_rules_file_among_the_files_sets_the_rules_and_weights(organiser):
+    def upload(win):
+        rules = f'{{"preset": "fsm-2024", "win": {win}, "stage_weights": {{"final": 1.5}}}}'
+        files = {"cup.csv": as_csv(game(stage="final")), "rules.json": rules}
+        sent = [SimpleUploadedFile(name, text.encode()) for name, text in files.items()]
+        return organiser.post(INDEX, {"files": sent, "preset": "mwt", "name": "Cup"}).url
+
+    confirm(organiser, upload(2))
+    event = Event.objects.get()
+    assert (event.preset, tallies(event)[TEN[0]].total) == ("fsm-2024", 3)
+    assert "other rules" in organiser.get(upload(1)).text
 
 
 def test_only_organisers_import(judge, visitor, organiser):
