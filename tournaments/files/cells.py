@@ -229,8 +229,9 @@ def read_cell(meaning: str, cell: Cell, zone: ZoneInfo | None = None, epoch: dat
             text=text[:40],
         )
         raise Refusal(message)
-    if meaning == "best_move" and isinstance(cell, Decimal) and cell > 1 and cell != int(cell):
-        # “2,10” and “2,1” are stored alike.
+    fraction = isinstance(cell, Decimal) and cell > 1 and cell != int(cell)
+    if meaning == "best_move" and (fraction or re.fullmatch(r"[1-9],1", text)):
+        # “2,10” and “2,1” are stored alike, and both are saved to CSV as “2,1”.
         raise Refusal(
             Message(
                 "The spreadsheet took the seats for the number %(text)s. Separate them with spaces.",

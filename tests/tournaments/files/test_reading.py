@@ -104,6 +104,7 @@ def test_a_penalty_is_subtracted_whatever_its_sign_or_column(read, cells, bonus,
         ("player", "#NAME?", "spreadsheet's error"),
         ("first_killed", "1", "row 2 already"),
         ("best_move", "8 9 10", "row of the first killed"),
+        ("best_move", "2,1", "for the number 2,1"),
     ],
 )
 def test_a_bad_cell_is_named_by_row_and_column(read, column, cell, cause):
