@@ -1,7 +1,9 @@
 """Where this installation keeps its data."""
 
 import os
+import re
 import secrets
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,19 @@ def switch_to_demo() -> None:
     """Point this process at the demo's own folder. Must come before the settings are read."""
     os.environ["CLUBSITE_DATA_DIR"] = os.environ["CLUBSITE_DEMO_DIR"] = str(data_dir() / "demo")
     os.environ.pop("DATABASE_URL", None)
+    os.environ.pop("CLUBSITE_HOST", None)
+
+
+def public_host() -> str:
+    """`CLUBSITE_HOST` as browsers send it, with its port if it has one. Empty if the site is not public."""
+    if not (given := os.environ.get("CLUBSITE_HOST", "").strip()):
+        return ""
+    name, colon, port = given.lower().removeprefix("https://").removesuffix("/").partition(":")
+    with suppress(UnicodeError):
+        host = name.encode("idna").decode() + colon + port
+        if re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?", host):
+            return host
+    raise SystemExit(f"CLUBSITE_HOST must be one host name, such as club.example.org, not “{given}”.")
 
 
 def is_demo(database_name: object) -> bool:
@@ -35,7 +50,12 @@ def secret_key(folder: Path) -> str:
         partial = folder / f"secret_key.{secrets.token_hex(8)}"
         partial.touch(mode=0o600)
         partial.write_text(secrets.token_urlsafe(50))
-        partial.replace(path)
+        try:
+            path.hardlink_to(partial)  # Of processes that start together, the first one's key stays.
+        except OSError:
+            if not path.exists():  # A memory stick has no hard links.
+                partial.replace(path)
+        partial.unlink(missing_ok=True)
     return path.read_text().strip()
 
 

@@ -6,6 +6,7 @@ import django_stubs_ext
 from django.utils.functional import lazy
 
 from clubsite import environment
+from clubsite.static_version import static_version
 
 django_stubs_ext.monkeypatch()
 
@@ -22,6 +23,15 @@ SECRET_KEY = lazy(environment.secret_key, str)(DATA_DIR)
 ALLOWED_HOSTS = ["*"]
 #: Set by `serve --lan`: where phones find this computer.
 LAN_URL = ""
+#: The site's name on the internet, behind a TLS proxy. Empty on a laptop.
+PUBLIC_HOST = environment.public_host()
+if PUBLIC_HOST:
+    ALLOWED_HOSTS = [PUBLIC_HOST.partition(":")[0]]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_HOST
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -106,12 +116,13 @@ LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 FORMAT_MODULE_PATH = "clubsite.formats"
 TIME_ZONE = "UTC"
 
-STATIC_URL = "/static/"
+# An upgrade moves every file to a new address, so phones may keep them for good.
+STATIC_URL = f"/static/{static_version(FILES_DIR / 'static')}/"
 # As an installed app, ninja would be imported by every command. Only the API's docs need its files.
 STATICFILES_DIRS = [FILES_DIR / "static", str(distribution("django-ninja").locate_file("ninja/static"))]
 # Files are served from where they lie, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 600
+WHITENOISE_IMMUTABLE_FILE_TEST = "^/static/"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -14,11 +14,11 @@ def main(program, folder):
         assert "Создать клуб" in fetch(site.setup_link), "the Russian translation is missing"
         pages = "".join(fetch(site.url + path) for path in PAGES)
         files = set(re.findall(r'"(/static/[^"]+)"', pages))
-        assert "/static/css/site.css" in files
+        assert any(re.fullmatch(r"/static/\w+/css/site\.css", path) for path in files)
         for path in files:
             assert fetch(site.url + path), f"{path} is empty"
         assert site.errors == "", site.errors
-    print(f"The wheel serves {len(PAGES)} pages and their {len(files)} static files.")
+    print(f"The installed program serves {len(PAGES)} pages and their {len(files)} static files.")
 
 
 if __name__ == "__main__":

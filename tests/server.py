@@ -16,7 +16,7 @@ PROGRAM = (sys.executable, str(Path(__file__).resolve().parent.parent / "manage.
 
 def site_environment(data_dir, **variables):
     """The real settings on SQLite in `data_dir`, in English, whatever the tests themselves run on."""
-    dropped = {"DJANGO_SETTINGS_MODULE", "DATABASE_URL", "PYTHONUNBUFFERED"}
+    dropped = {"DJANGO_SETTINGS_MODULE", "CLUBSITE_HOST", "DATABASE_URL", "PYTHONUNBUFFERED"}
     inherited = {name: value for name, value in os.environ.items() if name not in dropped}
     return inherited | {"CLUBSITE_DATA_DIR": str(data_dir), "LANGUAGE": "en", "PYTHONUTF8": "1"} | variables
 
@@ -50,7 +50,7 @@ class Site:
     @property
     def setup_link(self):
         """None once the club has an owner."""
-        return self._printed(r"(http://\S+/setup/\S+)")
+        return self._printed(r"(https?://\S+/setup/\S+)")
 
     def _printed(self, pattern):
         found = re.search(pattern, self.output)

@@ -1,9 +1,11 @@
 """The web server: its socket, its limits, and the addresses at which it is found."""
 
 import errno
+import os
 import socket
 import sys
 from ipaddress import IPv4Address
+from typing import Any
 
 import ifaddr
 from django.core.wsgi import get_wsgi_application
@@ -54,10 +56,16 @@ def serve(listener: socket.socket) -> None:
         connection_limit=CONNECTIONS,
         asyncore_use_poll=True,
         max_request_body_size=LARGEST_BODY,
-        # Behind an HTTPS proxy on this computer, forms fail the CSRF check unless the scheme gets through.
-        trusted_proxy="127.0.0.1",
-        trusted_proxy_headers={"x-forwarded-proto"},
+        **proxy_trust(),
     ).run()
+
+
+def proxy_trust() -> dict[str, Any]:
+    """The CSRF check needs the visitor's scheme, and throttling their address. Only the proxy is believed."""
+    return {
+        "trusted_proxy": os.environ.get("CLUBSITE_PROXY") or "127.0.0.1",
+        "trusted_proxy_headers": {"x-forwarded-proto", "x-forwarded-for"},
+    }
 
 
 def _allow_open_files(count: int) -> None:

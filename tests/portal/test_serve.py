@@ -11,6 +11,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from clubsite.portal import serving as server
+from clubsite.settings import FILES_DIR
+from clubsite.static_version import static_version
 from tests.server import fetch, run_command, serving
 
 
@@ -28,7 +30,7 @@ def test_a_first_start_serves_pages_and_static_files_with_debug_off(site):
     assert site.url.startswith("http://127.0.0.1:")
     assert fetch(f"{site.url}/healthz") == "ok\n"
     assert "Создать клуб" in fetch(site.setup_link)
-    assert "--accent" in fetch(f"{site.url}/static/css/site.css")
+    assert "--accent" in fetch(f"{site.url}/static/{static_version(FILES_DIR / 'static')}/css/site.css")
     with pytest.raises(HTTPError) as missing:
         fetch(f"{site.url}/no/such/page/")
     assert "Такой страницы нет" in missing.value.read().decode()

@@ -13,7 +13,7 @@ from clubsite.club import first_start
 from clubsite.club.commands import ClubCommand, prepare_database
 from clubsite.club.models import Account
 from clubsite.club.rules.messages import Message, Refusal
-from clubsite.portal import serving
+from clubsite.portal import serving, terminal_qr
 
 
 class Command(ClubCommand):
@@ -35,6 +35,8 @@ class Command(ClubCommand):
             raise Refusal(
                 Message("Start the demo as “clubsite serve --demo”, to keep it from the real data.")
             )
+        if options["lan"] and settings.PUBLIC_HOST:
+            raise Refusal(Message("--lan serves plain HTTP, which CLUBSITE_HOST forbids. Drop one of them."))
         host = serving.EVERY_NETWORK if options["lan"] else options["host"]
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), serving.listen(host, options["port"]) as listener:
@@ -42,12 +44,15 @@ class Command(ClubCommand):
             prepare_database()
             host, port = listener.getsockname()[:2]
             url = serving.local_url(host, port)
-            if host == serving.EVERY_NETWORK:
+            public_url = settings.PUBLIC_HOST and f"https://{settings.PUBLIC_HOST}"
+            for_phones = host == serving.EVERY_NETWORK and not public_url
+            if for_phones:
                 settings.LAN_URL = next(iter(serving.network_urls(port)), "")
             lines = [
-                *(self._demo_logins() if options["demo"] else self._setup_link(url)),
+                *(self._demo_logins() if options["demo"] else self._setup_link(public_url or url)),
                 _("Data folder: %(folder)s") % {"folder": settings.DATA_DIR},
-                *(self._phone_links(port) if host == serving.EVERY_NETWORK else []),
+                *(self._phone_links(port) if for_phones else []),
+                *([_("Through the proxy: %(url)s") % {"url": f"{public_url}/"}] if public_url else []),
                 _("The site is at %(url)s (Ctrl-C stops it)") % {"url": f"{url}/"},
             ]
             connection.close()
@@ -76,7 +81,12 @@ class Command(ClubCommand):
 
     @staticmethod
     def _phone_links(port: int) -> list[str]:
-        lines = [_("On the same network: %(url)s") % {"url": f"{url}/"} for url in serving.network_urls(port)]
+        lines = []
+        # The likeliest address comes last, and so stays on the screen.
+        for url in reversed(serving.network_urls(port)):
+            lines.append(_("On the same network: %(url)s") % {"url": f"{url}/"})
+            if terminal_qr.can_be_shown():
+                lines += terminal_qr.lines(f"{url}/")
         return lines or [_("This computer is on no network, so phones cannot reach the site yet.")]
 
     def _demo_logins(self) -> list[str]:
