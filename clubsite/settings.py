@@ -1,4 +1,5 @@
 from contextlib import suppress
+from datetime import timedelta
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -49,6 +50,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
     "django_htmx",
     "django_tables2",
 ]
@@ -66,9 +68,13 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "clubsite.club.limits.LimitsMiddleware",
     "clubsite.club.middleware.ClubTimeMiddleware",
     "clubsite.portal.old_links.OldLinksMiddleware",
 ]
+
+# For organisers. `LimitsMiddleware` holds everybody else to less.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 
 ROOT_URLCONF = "clubsite.urls"
 WSGI_APPLICATION = "clubsite.wsgi.application"
@@ -103,6 +109,19 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["clubsite.club.throttling.Throttle", "django.contrib.auth.backends.ModelBackend"]
+# By login and address together: a club's Wi-Fi is one address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "clubsite.club.throttling.login_of"
+AXES_CLIENT_IP_CALLABLE = "clubsite.club.throttling.address_of"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+# The sign-in forms report a lock themselves, so no other request pays for the axes middleware.
+SILENCED_SYSTEM_CHECKS = ["axes.W002"]
 LOGIN_URL = "club:login"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "/"
@@ -138,8 +157,9 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
+    "filters": {"secrets": {"()": "clubsite.club.secrecy.HideTokens"}},
     "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed", "filters": ["secrets"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

@@ -3,6 +3,8 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
+from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
 from django.core.exceptions import ValidationError
@@ -13,9 +15,25 @@ from clubsite.club.name_fields import NameInput, NearNameCheck
 from clubsite.club.rules.names import NAME_LENGTH
 
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
+PASSWORD_LENGTH = 256
 
 
-class LoginForm(AuthenticationForm):
+class ThrottledLoginForm(AuthenticationForm):
+    def get_invalid_login_error(self) -> ValidationError:
+        if not getattr(self.request, "axes_locked_out", False):
+            return super().get_invalid_login_error()
+        problem = _(
+            "Too many wrong passwords for this login. Wait %(minutes)s minutes, "
+            "or ask an organiser for a link to choose a new password."
+        )
+        return ValidationError(problem, "throttled", {"minutes": settings.AXES_COOLOFF_TIME.seconds // 60})
+
+
+class AdminLoginForm(ThrottledLoginForm, AdminAuthenticationForm):
+    pass
+
+
+class LoginForm(ThrottledLoginForm):
     error_messages = AuthenticationForm.error_messages | {
         "invalid_login": _("The login or the password is wrong. An organiser can set you a new password.")
     }
@@ -29,7 +47,7 @@ class AccountForm(forms.ModelForm[Account]):
     new_password = forms.CharField(
         label=_("Password"),
         strip=False,
-        max_length=256,
+        max_length=PASSWORD_LENGTH,
         widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
         validators=[password_validation.validate_password],
         help_text=_("At least 8 characters, and not a common one."),
@@ -45,25 +63,38 @@ class AccountForm(forms.ModelForm[Account]):
     def save(self, commit: bool = True) -> Account:
         if password := self.cleaned_data.get("new_password"):
             self.instance.set_password(password)
+        elif not self.instance.pk:
+            self.instance.set_unusable_password()
         return super().save(commit)
 
 
-class OwnerForm(AccountForm):
+class OwnPasswordForm(AccountForm):
     repeated = forms.CharField(
         label=_("The password again"),
         strip=False,
+        max_length=PASSWORD_LENGTH,
         widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
     )
-
-    def __init__(self, data: Any = None) -> None:
-        owner = Account(role=Account.Role.ORGANISER, is_staff=True, is_superuser=True)
-        super().__init__(data, instance=owner)
 
     def clean_repeated(self) -> str:
         repeated: str = self.cleaned_data["repeated"]
         if self.cleaned_data.get("new_password", repeated) != repeated:
             raise ValidationError(_("The two passwords differ."))
         return repeated
+
+
+class OwnerForm(OwnPasswordForm):
+    def __init__(self, data: Any = None) -> None:
+        owner = Account(role=Account.Role.ORGANISER, is_staff=True, is_superuser=True)
+        super().__init__(data, instance=owner)
+
+
+class WelcomeForm(OwnPasswordForm):
+    """The login is shown for its holder and their password manager, but is not theirs to change."""
+
+    def __init__(self, data: Any, account: Account) -> None:
+        super().__init__(data, instance=account)
+        self.fields["username"].disabled, self.fields["username"].help_text = True, ""
 
 
 class StaffForm(NearNameCheck, AccountForm):
@@ -90,8 +121,10 @@ class StaffForm(NearNameCheck, AccountForm):
         password = self.fields["new_password"]
         # In the clear: the organiser has to pass it on, and the browser must not take it for their own.
         password.widget = forms.TextInput(AS_TYPED | {"autocomplete": "off"})
+        password.required = False
+        password.help_text = _("Leave it empty to get a link and a QR code by which they choose their own.")
         if account.pk:
-            password.required, password.label = False, _("New password")
+            password.label = _("New password")
             password.help_text = _("Leave it empty to keep the present one.")
         if account == editor:
             del self.fields["new_password"]

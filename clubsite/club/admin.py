@@ -7,6 +7,7 @@ from django.db import models
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from clubsite.club.account_forms import AdminLoginForm
 from clubsite.club.admin_base import ReadOnlyAdmin, SiteAdmin, secret_changes
 from clubsite.club.club_forms import ClubForm
 from clubsite.club.forms import FactForm
@@ -114,3 +115,6 @@ class ChangeAdmin(ReadOnlyAdmin[Change]):
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Change]:
         return super().get_queryset(request).filter(*(~rows for rows in secret_changes(request)))
+
+
+admin.site.login_form = AdminLoginForm

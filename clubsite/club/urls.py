@@ -9,6 +9,7 @@ urlpatterns = [
     path("setup/<slug:token>/", entrance.set_up, name="setup"),
     path("link/<slug:token>/", links.follow, name="link"),
     path("login/", entrance.SignIn.as_view(), name="login"),
+    path("welcome/", entrance.welcome, name="welcome"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("club/", hub.hub, name="hub"),
     path("club/password/", hub.ChangePassword.as_view(), name="password"),
@@ -28,6 +29,7 @@ urlpatterns = [
     path("club/staff/", staff.index, name="staff"),
     path("club/staff/new/", staff.add, name="staff_add"),
     path("club/staff/<int:pk>/", staff.edit, name="staff_edit"),
+    path("club/staff/<int:pk>/invitation/", staff.invitation, name="staff_invitation"),
     path("club/staff/<int:pk>/deactivate/", staff.set_active, {"active": False}, name="staff_deactivate"),
     path("club/staff/<int:pk>/activate/", staff.set_active, {"active": True}, name="staff_activate"),
 ]

@@ -22,8 +22,8 @@ def test_a_form_without_its_token(db):
 
 def test_a_form_too_large(visitor):
     response = visitor.post("/login/", {"username": "x" * 3_000_000})
-    assert response.status_code == 400
-    assert "The request could not be read" in response.text
+    assert response.status_code == 413
+    assert "The limit is 2 MB" in response.text
 
 
 def test_a_broken_database_still_gets_the_sites_own_page(db, monkeypatch):

@@ -36,7 +36,6 @@ def test_a_new_nickname_is_added_after_a_question_if_it_looks_known(organiser):
     [
         ({"username": "JUDGE"}, "This login is taken"),
         ({"username": "judge"}, "This login is taken"),
-        ({"new_password": ""}, "This field is required"),
         ({"new_password": "12345678"}, "too common"),
         ({"nickname": "ЕЖИК"}, "belongs to the login “judge”"),
         ({"nickname": "\u200b"}, "no visible characters"),

@@ -1,5 +1,6 @@
 """The health check, the first start and signing in."""
 
+from axes.utils import reset
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
@@ -8,11 +9,15 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from clubsite.club import first_start
-from clubsite.club.account_forms import LoginForm, OwnerForm
+from clubsite.club import first_start, invitations
+from clubsite.club.access import viewer_of
+from clubsite.club.account_forms import LoginForm, OwnerForm, WelcomeForm
 from clubsite.club.club_forms import ClubForm
-from clubsite.club.models import Club
+from clubsite.club.models import Club, Link
+from clubsite.club.secrecy import secret_address
 from clubsite.club.writing import writing
+
+_ACCOUNTS = "django.contrib.auth.backends.ModelBackend"
 
 
 @never_cache
@@ -21,6 +26,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
+@secret_address
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
     if not first_start.is_current(token, Club.load()):
         return _spent_link(request)
@@ -37,7 +43,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
                 write.by = owner_form.save()
                 club.setup_digest = ""
                 club_form.save()
-                login(request, write.by)
+                login(request, write.by, _ACCOUNTS)
                 messages.success(request, _("The club is ready. Start an evening, or add your judges."))
                 return redirect("club:hub")
     return render(request, "club/setup.html", {"club_form": club_form, "owner_form": owner_form})
@@ -48,6 +54,28 @@ def _spent_link(request: HttpRequest) -> HttpResponse:
         messages.info(request, _("The club is already set up."))
         return redirect("club:hub")
     return render(request, "club/stale_link.html", status=404)
+
+
+@never_cache
+def welcome(request: HttpRequest) -> HttpResponse:
+    """Where an invitation leads. Only saving spends it, so a messenger's preview does no harm."""
+    viewer = viewer_of(request)
+    if (account := invitations.invited(viewer)) is None:
+        return render(request, "club/dead_link.html", status=403)
+    form = WelcomeForm(request.POST or None, account)
+    if form.is_valid():
+        with writing(account):
+            # Again under the lock: of two who send the form at once, one sets the password.
+            if invitations.invited(viewer) != account:
+                return render(request, "club/dead_link.html", status=403)
+            Link.revoke(invitations.scope_of(account))
+            account.set_password(form.cleaned_data["new_password"])
+            account.save(update_fields=["password"])
+            reset(username=account.key)
+        login(request, account, _ACCOUNTS)
+        messages.success(request, _("The password is saved, and you are signed in."))
+        return redirect("club:hub")
+    return render(request, "club/welcome.html", {"form": form})
 
 
 class SignIn(auth_views.LoginView):

@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from clubsite.club import invitations
 from clubsite.club.access import organiser_required, viewer_of
 from clubsite.club.account_forms import StaffForm
 from clubsite.club.forms import saved
-from clubsite.club.models import Account
+from clubsite.club.models import Account, Link
 from clubsite.club.name_fields import all_names
 
 
@@ -44,6 +45,7 @@ def set_active(request: HttpRequest, pk: int, active: bool) -> HttpResponse:
     account = get_object_or_404(Account, pk=pk)
     if not _may_lock_out(request, account):
         raise PermissionDenied
+    Link.revoke(invitations.scope_of(account), by=viewer_of(request).account)
     account.is_active = active
     account.save(update_fields=["is_active"])
     done = _("“%(login)s” can sign in again.") if active else _("“%(login)s” can no longer sign in.")
@@ -52,9 +54,29 @@ def set_active(request: HttpRequest, pk: int, active: bool) -> HttpResponse:
 
 
 @never_cache
+@organiser_required
+def invitation(request: HttpRequest, pk: int) -> HttpResponse:
+    account, by = get_object_or_404(Account, pk=pk, is_active=True), viewer_of(request).account
+    if not _may_lock_out(request, account):
+        raise PermissionDenied
+    scope = invitations.scope_of(account)
+    if request.method != "POST":
+        return render(request, "club/invitation.html", {"account": account, "link": Link.current(scope)})
+    if "revoke" in request.POST:
+        Link.revoke(scope, by=by)
+    else:
+        invitations.invite(account, by)
+    return redirect(request.path)
+
+
+@never_cache
 def _form_page(request: HttpRequest, account: Account, title: str) -> HttpResponse:
     form = StaffForm(request.POST or None, account, viewer_of(request).account)
+    is_new = not account.pk
     if saved(request, form):
+        if is_new and not account.has_usable_password():
+            invitations.invite(account, viewer_of(request).account)
+            return redirect("club:staff_invitation", account.pk)
         messages.success(request, _("The account “%(login)s” is saved.") % {"login": account.username})
         return redirect("club:staff")
     context = {
