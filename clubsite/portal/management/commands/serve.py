@@ -14,6 +14,7 @@ from clubsite.club.commands import ClubCommand, prepare_database
 from clubsite.club.models import Account
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.portal import serving, terminal_qr
+from clubsite.portal.backups import copies
 
 
 class Command(ClubCommand):
@@ -58,6 +59,7 @@ class Command(ClubCommand):
             connection.close()
             self.stdout.write("\n".join(lines))
             self.stdout.flush()
+            copies.start_daily()
             serving.serve(listener)
 
     @staticmethod

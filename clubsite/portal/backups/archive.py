@@ -1,0 +1,117 @@
+"""The file: a ZIP of one JSON Lines member for each table, and a manifest that vouches for them."""
+
+import base64
+import hashlib
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, time
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+from zipfile import BadZipFile, ZipFile
+
+from pydantic import BaseModel
+
+from clubsite.club.rules.messages import Message, Refusal
+
+FORMAT = 1
+MANIFEST = "clubsite-backup.json"
+#: What reading a ZIP with wrong bytes in it can raise.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+
+
+class Table(BaseModel):
+    columns: list[str]
+    rows: int
+    sha256: str
+    #: The highest id ever given. History and merged players name deleted rows, so none may be given again.
+    last_id: int
+
+
+class Version(BaseModel):
+    format: int
+
+
+class Manifest(Version):
+    made_at: datetime
+    migrations: list[tuple[str, str]]
+    tables: dict[str, Table]
+
+
+def newer_release() -> Refusal:
+    return Refusal(Message("This backup was made by a newer release. Upgrade Clubsite, then restore it."))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    if isinstance(value, date | time | Decimal | UUID):
+        return str(value)
+    raise TypeError(f"A backup cannot hold {type(value).__name__}.")
+
+
+def write_table(
+    file: ZipFile, label: str, columns: list[str], rows: Iterable[tuple[Any, ...]], last_id: int
+) -> Table:
+    encode = json.JSONEncoder(default=_as_text, ensure_ascii=False, separators=(",", ":")).encode
+    digest, count = hashlib.sha256(), 0
+    with file.open(f"{label}.jsonl", "w", force_zip64=True) as member:
+        for row in rows:
+            line = f"{encode(row)}\n".encode(errors="backslashreplace")
+            member.write(line)
+            digest.update(line)
+            count += 1
+    return Table(columns=columns, rows=count, sha256=digest.hexdigest(), last_id=last_id)
+
+
+class Archive:
+    """A backup whose every table agrees with its checksum."""
+
+    def __init__(self, file: ZipFile) -> None:
+        self.file = file
+        text = file.read(MANIFEST)
+        if Version.model_validate_json(text).format > FORMAT:
+            raise newer_release()
+        self.manifest = Manifest.model_validate_json(text)
+        for label, table in self.manifest.tables.items():
+            digest = hashlib.sha256()
+            with file.open(f"{label}.jsonl") as member:
+                while block := member.read(1 << 20):
+                    digest.update(block)
+            if digest.hexdigest() != table.sha256:
+                raise BadZipFile(label)
+
+    def rows(self, label: str) -> Iterator[dict[str, Any]]:
+        columns = self.manifest.tables[label].columns
+        with self.file.open(f"{label}.jsonl") as member:
+            for line in member:
+                yield dict(zip(columns, json.loads(line), strict=True))
+
+
+@contextmanager
+def checked(path: Path) -> Iterator[Archive]:
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        problem = Message("The backup %(path)s cannot be read: %(cause)s", path=path, cause=error.strerror)
+        raise Refusal(problem) from None
+    with stream:
+        try:
+            archive = Archive(ZipFile(stream))
+        except _DAMAGE:
+            problem = Message(
+                "%(path)s is damaged, cut short, or not a Clubsite backup. Nothing was changed.", path=path
+            )
+            raise Refusal(problem) from None
+        yield archive
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as file:
+            return MANIFEST in file.namelist()
+    except _DAMAGE:
+        return False

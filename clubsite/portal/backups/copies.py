@@ -1,0 +1,126 @@
+"""The copies that the site makes by itself, in the data folder."""
+
+import logging
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.db import connection, models
+from django.utils import timezone
+
+from clubsite.portal.backups import database
+
+DAILY, BEFORE_MIGRATION, BEFORE_RESTORE = "daily", "before-migration", "before-restore"
+UNFINISHED = ".unfinished"
+STAMP = "%Y-%m-%d-%H%M%S.%f"
+#: A little under a day, so that a laptop opened a little earlier than yesterday still makes its copy.
+DUE_AFTER = timedelta(hours=20)
+LATEST_KEPT = 7
+#: The first copy is kept of each of the latest 5 weeks, 12 months and 100 years that have one.
+PERIODS_KEPT = {"%G-%V": 5, "%Y-%m": 12, "%Y": 100}
+FIRST_LOOK_SECONDS, LOOK_SECONDS = 60, 600
+logger = logging.getLogger(__name__)
+
+
+def folder() -> Path:
+    return Path(settings.DATA_DIR, "backups")
+
+
+def existing(kind: str) -> dict[datetime, Path]:
+    """A file under any other name is somebody's own, and is left alone."""
+    found = {}
+    for path in folder().glob(f"{kind}-*.zip"):
+        with suppress(ValueError):
+            found[datetime.strptime(path.name, f"{kind}-{STAMP}.zip").replace(tzinfo=UTC)] = path
+    return found
+
+
+def last_made() -> datetime | None:
+    """Copies dated in the future, by a clock that was wrong, must not hold up new ones."""
+    return max((moment for moment in existing(DAILY) if moment <= timezone.now()), default=None)
+
+
+def is_due() -> bool:
+    return (last := last_made()) is None or timezone.now() - last >= DUE_AFTER
+
+
+def holds_a_club() -> bool:
+    """Whether there is more here than a first start leaves."""
+    made_by_starting = {*database.CATALOGUES, "club.club", "club.change"}
+    tables = database.tables_of(apps)
+    return any(models.QuerySet(tables[label]).exists() for label in tables.keys() - made_by_starting)
+
+
+def worth_keeping(moments: Collection[datetime]) -> set[datetime]:
+    latest_first = sorted(moments, reverse=True)
+    kept = set(latest_first[:LATEST_KEPT])
+    for period, count in PERIODS_KEPT.items():
+        first_of_each = {moment.strftime(period): moment for moment in latest_first}
+        kept.update(list(first_of_each.values())[:count])
+    return kept
+
+
+def make(kind: str) -> Path:
+    # Every command imports this module, and should not wait for pydantic.
+    from clubsite.portal.backups import saving
+
+    now = timezone.now()
+    path = folder() / f"{kind}-{now:{STAMP}}.zip"
+    try:
+        folder().mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise saving.cannot_write(path, error) from None
+    saving.save(path)
+    if kind != BEFORE_RESTORE:
+        _thin_out(kind, now)
+    return path
+
+
+def _thin_out(kind: str, now: datetime) -> None:
+    earlier = {moment: path for moment, path in existing(kind).items() if moment <= now}
+    for moment in earlier.keys() - worth_keeping(earlier):
+        earlier[moment].unlink(missing_ok=True)
+    for path in folder().glob(f".*{UNFINISHED}"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < (now - DUE_AFTER).timestamp():
+                path.unlink()
+
+
+def before_migration(plan: Collection[object] = (), **_: Any) -> None:
+    """Receives `pre_migrate`. If the copy cannot be made, the migration does not start."""
+    if (
+        plan
+        and connection.vendor == "sqlite"
+        and any(app == "club" for app, _ in database.applied_migrations())
+    ):
+        make(BEFORE_MIGRATION)
+
+
+def start_daily() -> None:
+    if connection.vendor == "sqlite":
+        threading.Thread(target=_keep_copying, name="daily copies", daemon=True).start()
+
+
+def _keep_copying() -> None:
+    time.sleep(FIRST_LOOK_SECONDS)
+    while True:
+        copy_if_due()
+        time.sleep(LOOK_SECONDS)
+
+
+def copy_if_due() -> None:
+    """In a process of its own, which takes neither the interpreter's lock nor memory from the site."""
+    command = [sys.executable, "-P", "-c", "from clubsite.cli import main; main()", "backup", "--daily"]
+    try:
+        if is_due():
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    except (OSError, subprocess.CalledProcessError) as error:
+        logger.error("The daily backup failed: %s", error)
