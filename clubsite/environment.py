@@ -62,13 +62,18 @@ def secret_key(folder: Path) -> str:
 def database(folder: Path) -> dict[str, Any]:
     lasting = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
     if url := os.environ.get("DATABASE_URL"):
-        return lasting | dict(environ.Env.db_url_config(url))
+        named = dict(environ.Env.db_url_config(url))
+        if "postgresql" in named.get("ENGINE", ""):
+            # A server that has gone silent would otherwise hold every thread for minutes.
+            named["OPTIONS"] = {"connect_timeout": 5, "tcp_user_timeout": 10_000} | named.get("OPTIONS", {})
+        return lasting | named
     return lasting | {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / "club.sqlite3",
         # Only all three together let concurrent writers queue instead of failing.
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
+            # A commit waits for the disk, whatever this SQLite's defaults. macOS needs `fullfsync` for it.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },

@@ -159,7 +159,16 @@ LOGGING = {
     "disable_existing_loggers": False,
     "filters": {"secrets": {"()": "clubsite.club.secrecy.HideTokens"}},
     "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed", "filters": ["secrets"]}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "timed", "filters": ["secrets"]},
+        "file": {
+            "class": "clubsite.error_log.ErrorLog",
+            "filename": DATA_DIR / "errors.log",
+            "level": "ERROR",
+            "formatter": "timed",
+            "filters": ["secrets"],
+        },
+    },
+    "root": {"handlers": ["stderr", "file"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

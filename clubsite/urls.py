@@ -1,6 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
 
+handler400 = "clubsite.club.failures.bad_request"
+handler500 = "clubsite.club.failures.server_error"
+
 urlpatterns = [
     path("", include("clubsite.portal.urls")),
     path("", include("clubsite.club.urls")),

@@ -10,6 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from clubsite.club.migration_lock import migration_lock
 from clubsite.club.rules.messages import Refusal
 from clubsite.club.wording import say
 
@@ -20,6 +21,7 @@ def shell_language() -> str:
     return "en" if asked.startswith("en") else settings.LANGUAGE_CODE
 
 
+@migration_lock()
 def prepare_database() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):

@@ -11,6 +11,7 @@ let saved = false;
 const fields = () => [...new FormData(form())].filter(([name]) => name !== "csrfmiddlewaretoken");
 const content = (pairs) => JSON.stringify(pairs.filter(([name]) => !["token", "version"].includes(name)));
 const show = (notice, shown) => (form().querySelector(`[data-${notice}]`).hidden = !shown);
+const showWait = (cause) => ["unsent", "unavailable"].forEach((notice) => show(notice, notice === cause));
 
 // Storage may be full or forbidden; the form must work all the same.
 function inStorage(action) {
@@ -57,7 +58,7 @@ for (const name of ["input", "change"]) {
     keep();
     // A half-made correction must not be sent by itself.
     clearTimeout(retry);
-    show("unsent", false);
+    showWait(null);
   });
 }
 document.addEventListener("click", ({ target }) => target.closest("[data-forget]") && forget());
@@ -73,20 +74,25 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   if (!isOurs(event)) return;
   const header = (name) => event.detail.xhr.getResponseHeader(name);
   if (header("HX-Redirect")) return forget();
+  // 502 and 504 are a proxy's word for a site that does not answer.
+  const cause = { 502: "unsent", 503: "unavailable", 504: "unsent" }[event.detail.xhr.status];
+  if (cause) return sendLater(event, cause);
   form().removeAttribute("aria-busy");
-  show("unsent", false);
+  showWait(null);
   show("failed", !header("HX-Reswap"));
   keep();
 });
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(name, (event) => {
-    if (!isOurs(event)) return;
-    const button = event.detail.requestConfig.triggeringEvent.submitter;
-    form().removeAttribute("aria-busy");
-    show("unsent", true);
-    retry = setTimeout(() => form().requestSubmit(button), RETRY_MS);
-  });
+  document.addEventListener(name, (event) => isOurs(event) && sendLater(event, "unsent"));
+}
+
+function sendLater(event, cause) {
+  const button = event.detail.requestConfig.triggeringEvent.submitter;
+  form().removeAttribute("aria-busy");
+  show("failed", false);
+  showWait(cause);
+  retry = setTimeout(() => form().requestSubmit(button), RETRY_MS);
 }
 
 // "Back" would show a form that is already saved.

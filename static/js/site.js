@@ -9,7 +9,10 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(name, () => (offline.hidden = false));
 }
-document.addEventListener("htmx:afterOnLoad", () => (offline.hidden = true));
+// A live page whose site cannot answer is as stale as one with no network.
+document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
+  offline.hidden = !(detail.xhr.status >= 500 && detail.requestConfig.verb === "get");
+});
 
 // A refresh must not move a table that the reader scrolled, nor shut what they opened.
 let kept = [];

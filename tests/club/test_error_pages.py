@@ -1,3 +1,4 @@
+import pytest
 from django.db import OperationalError
 from django.test import Client
 
@@ -26,12 +27,16 @@ def test_a_form_too_large(visitor):
     assert "The limit is 2 MB" in response.text
 
 
-def test_a_broken_database_still_gets_the_sites_own_page(db, monkeypatch):
+@pytest.mark.parametrize(
+    ("error", "status", "heading"),
+    [(OperationalError, 503, "База данных недоступна"), (ValueError, 500, "На сайте что-то сломалось")],
+)
+def test_a_failure_gets_the_sites_own_page(db, monkeypatch, error, status, heading):
     def fail():
-        raise OperationalError("disk I/O error")
+        raise error("disk I/O error")
 
     monkeypatch.setattr(Club, "load", fail)
     response = Client(raise_request_exception=False).get("/login/")
-    assert response.status_code == 500
-    assert "<h1>На сайте что-то сломалось</h1>" in response.text
+    assert response.status_code == status
+    assert f"<h1>{heading}</h1>" in response.text
     assert "disk" not in response.text

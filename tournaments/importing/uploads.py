@@ -1,5 +1,6 @@
 """The pages between choosing files and importing them."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import wraps
@@ -181,7 +182,8 @@ def run(request: HttpRequest, draft: Draft) -> HttpResponse:
             except Refusal as refusal:
                 problem = say(refusal)
             except OperationalError:
-                problem = _("The database is busy, and nothing was imported. Try again in a minute.")
+                logging.getLogger(__name__).exception("An import failed")
+                problem = _("The database is busy, out of reach or full. Try the import again in a minute.")
             last = render_to_string("tournaments/importing/ended.html", {**context, "problem": problem})
         yield last + tail
 
