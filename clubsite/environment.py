@@ -49,7 +49,10 @@ def secret_key(folder: Path) -> str:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         partial = folder / f"secret_key.{secrets.token_hex(8)}"
         partial.touch(mode=0o600)
-        partial.write_text(secrets.token_urlsafe(50))
+        with partial.open("w") as file:
+            file.write(secrets.token_urlsafe(50))
+            file.flush()
+            os.fsync(file.fileno())
         try:
             path.hardlink_to(partial)  # Of processes that start together, the first one's key stays.
         except OSError:
