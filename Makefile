@@ -12,7 +12,7 @@ demo: $(UV)
 	$(RUN) --no-dev clubsite serve --demo $(ARGS)
 
 test: $(UV)
-	$(RUN) pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+	$(RUN) pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 bench: $(UV)
 	$(RUN) python -m tests.benchmarks $(ARGS)
