@@ -1,4 +1,4 @@
-"""`format-1.zip` is a generated club with every kind of record. Never remake it: all releases must open it."""
+"""`format-1.zip` is a generated club with every kind of record. Never remake it: every release opens it."""
 
 import json
 import threading
