@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.db.models.signals import pre_migrate
 from django.utils.translation import gettext_lazy as _
 
@@ -11,4 +11,4 @@ class PortalConfig(AppConfig):
         from clubsite.portal.backups.copies import before_migration
 
         # Sent once for each app that has models, which this one has not.
-        pre_migrate.connect(before_migration, sender=self.apps.get_app_config("club"))
+        pre_migrate.connect(before_migration, sender=apps.get_app_config("club"))

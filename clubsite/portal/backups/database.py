@@ -31,7 +31,7 @@ def tables_of(registry: Apps, *, passing: bool = False) -> Tables:
 
 def tables_at(migrations: Migrations) -> Tables:
     """The models as these migrations left them."""
-    return tables_of(MigrationLoader(None).project_state(list(migrations)).apps)  # type: ignore[arg-type]
+    return tables_of(MigrationLoader(None).project_state(list(migrations)).apps)
 
 
 def columns_of(model: type[models.Model]) -> dict[str, "models.Field[Any, Any]"]:

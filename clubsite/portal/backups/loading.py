@@ -19,7 +19,7 @@ def load(archive: Archive, tables: database.Tables) -> None:
         raise Refusal(Message("The backup's tables are not those of its release. Nothing was changed."))
     new_ids: NewIds = {}
     for label, names in database.CATALOGUES.items():
-        matched = {}
+        matched: dict[int, int] = {}
         for row in _rows(archive, tables[label], new_ids):
             old_id, name = row.pop("id"), {column: row[column] for column in names}
             matched[old_id] = models.QuerySet(tables[label]).get_or_create(row, **name)[0].pk
@@ -40,11 +40,11 @@ def empty(tables: database.Tables) -> None:
 
 
 def _rows(archive: Archive, model: type[models.Model], new_ids: NewIds) -> Iterator[dict[str, Any]]:
-    renumbered = {
-        name: new_ids[field.related_model._meta.label_lower]
-        for name, field in database.columns_of(model).items()
-        if isinstance(field, models.ForeignKey) and field.related_model._meta.label_lower in new_ids
+    targets: dict[str, Any] = {
+        name: field.related_model for name, field in database.columns_of(model).items()
     }
+    labels = {name: target._meta.label_lower for name, target in targets.items() if target}
+    renumbered = {name: new_ids[label] for name, label in labels.items() if label in new_ids}
     for row in archive.rows(model._meta.label_lower):
         yield row | {name: ids[row[name]] for name, ids in renumbered.items() if row[name] is not None}
 

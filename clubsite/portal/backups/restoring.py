@@ -49,7 +49,7 @@ def _put_in_place(archive: Archive, replace: bool) -> Path | None:
         loading.empty(passing)
         loading.load(archive, tables)
         # Every process keys its cache by the revision.
-        club = models.QuerySet(Club)
+        club: models.QuerySet[Club] = models.QuerySet(Club)
         club.bulk_create([Club(pk=1)], ignore_conflicts=True)
         club.update(revision=new_revision())
     return safety_copy

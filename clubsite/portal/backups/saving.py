@@ -25,7 +25,7 @@ def write(stream: IO[bytes]) -> archive.Manifest:
         tables = {}
         for label, model in database.tables_at(sorted(migrations)).items():
             columns = list(database.columns_of(model))
-            rows = models.QuerySet(model).order_by("pk").values_list(*columns)
+            rows = model._base_manager.order_by("pk").values_list(*columns)
             tables[label] = archive.write_table(
                 file, label, columns, rows.iterator(database.rows_at_once(model)), database.last_id(model)
             )
