@@ -1,0 +1,83 @@
+"""Who may use each address, as docs/security.md and the pages' own manuals promise."""
+
+ORGANISERS = {"organiser", "owner"}
+JUDGES = {"judge"} | ORGANISERS
+#: The holders of a link to the pulya in the address, and of one to the mafia table in the address.
+AT_THE_PULYA = {"pulya link"} | JUDGES
+AT_THE_TABLE = {"judge's link"} | JUDGES
+ANYONE = {"visitor"} | AT_THE_PULYA | AT_THE_TABLE
+NOBODY = set()
+
+
+def under(prefix, names):
+    """`.` is the prefix itself."""
+    return [prefix + name.removeprefix(".") for name in names.split()]
+
+
+EVENT = "tournaments/<slug>/"
+MANAGE = EVENT + "manage/"
+STAGE = MANAGE + "stages/<pk>/"
+PULYA = "preferans/<key>/"
+
+PUBLIC_PAGES = [
+    *under("", ". find/ healthz login/ setup/<token>/ link/<token>/ language/setlang/ games-template/"),
+    *under("", "players/ tournaments/ seasons/ statistics/ rating/ rating/<player>/ events/<pk>/judging/"),
+    *under("players/<slug>/", ". games/ company/ events/ vs/ vs/<player>/"),
+    *under(EVENT, ". teams/ teams/<team>/ players/<player>/ rounds/ games/ nominations/ text/ rules/"),
+    *under(EVENT, "changes/ board/ next/ seating/ seating/<pk>/ seat/ seat/<player>/ screen/"),
+    *under(EVENT, "print/ print/<kind>/ downloads/ downloads/workbook/ downloads/games/ downloads/rules/"),
+    *under("games/<pk>/", ". watch/"),
+    *under("preferans/", ". leaders/ calculator/ games/ <key>/ <key>/export/"),
+    *under("api/", ". <url> v1/ v1/openapi.json"),
+    *under("api/v1/", "players/ players/<player>/ seasons/ events/ rating/ games/ games/<pk>/"),
+    *under("api/v1/", "running/ running/<pk>/ preferans/tables/ preferans/tables/<pk>/ preferans/leaders/"),
+    *under("api/v1/events/<slug>/", ". standings/ standings/<player>/ teams/ teams/<team>/ nominations/"),
+    # It answers with a status in JSON, and takes moves only from the game's own judge.
+    "games/<pk>/moves/",
+    "logout/",
+]
+JUDGES_PAGES = [
+    *under("club/", ". password/"),
+    *under("games/<pk>/", "annul/ ruling/ restore/"),
+    *under("preferans/", "new/ <key>/edit/ <key>/annul/ <key>/restore/"),
+    "events/tonight/",
+    *under(EVENT, "here/ here/link/"),
+]
+ORGANISERS_PAGES = [
+    *under("club/", "settings/ imports/ imports/<pk>/"),
+    *under("club/seasons/", ". new/ <pk>/ <pk>/close/ <pk>/reopen/ <pk>/delete/"),
+    *under("club/players/", ". new/ <pk>/ <pk>/delete/ <pk>/aliases/ <pk>/anonymous/ <pk>/merge/"),
+    *under("club/staff/", ". new/ <pk>/ <pk>/invitation/ <pk>/deactivate/ <pk>/activate/"),
+    *under("club/uploads/<token>/", ". event/ columns/ seasons/ players/ discard/ run/"),
+    *under(EVENT, "ceremony/ ceremony/step/"),
+    *under(MANAGE, ". details/ rules/ close/ reopen/ hide/ reveal/ delete/ history/ lots/ links/"),
+    *under(MANAGE, "stages/new/ teams/new/ teams/<pk>/ teams/<pk>/delete/"),
+    *under(MANAGE + "substitutions/", "new/ <pk>/ <pk>/delete/"),
+    *under(MANAGE + "adjustments/", "new/ <pk>/withdraw/ <pk>/restore/"),
+    *under(STAGE, ". before/<before>/ delete/ roster/ cut/"),
+    *under(STAGE + "seating/", ". paste/ swap/ judges/ wishes/ wishes/<row>/delete/"),
+    *under(STAGE + "seating/", "drop-out/ drop-out/<row>/delete/"),
+    "events/new/",
+    "preferans/link/",
+]
+PULYA_PAGES = [
+    *under(PULYA, "deal/ deal/preview/ terms/ finish/ reopen/"),
+    *under(PULYA + "deal/<deal_key>/", ". preview/ undo/"),
+]
+TABLE_PAGES = [EVENT + "protocol/", *under("games/<pk>/", "edit/ discard/ console/ take-over/")]
+
+#: By route: who may read it, and who may post to it. A public page takes a POST from nobody, or ignores it.
+PROMISES = {
+    **dict.fromkeys(PUBLIC_PAGES, (ANYONE, ANYONE)),
+    **dict.fromkeys(PULYA_PAGES, (AT_THE_PULYA, AT_THE_PULYA)),
+    **dict.fromkeys(TABLE_PAGES, (AT_THE_TABLE, AT_THE_TABLE)),
+    **dict.fromkeys(JUDGES_PAGES, (JUDGES, JUDGES)),
+    **dict.fromkeys(ORGANISERS_PAGES, (ORGANISERS, ORGANISERS)),
+    # Without the right to write, these two show only what is public, or how to get a link.
+    PULYA + "share/": (ANYONE, AT_THE_PULYA),
+    "preferans/open/": (ANYONE, JUDGES),
+    # Only for the holder of a password link.
+    "welcome/": (NOBODY, NOBODY),
+    "club/backups/": ({"owner"}, {"owner"}),
+    "admin/": ({"owner"}, {"owner"}),
+}
