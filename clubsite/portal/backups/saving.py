@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.db import models
 from django.utils import timezone
 
 from clubsite.club.rules.messages import Message, Refusal
