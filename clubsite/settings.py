@@ -74,7 +74,7 @@ MIDDLEWARE = [
 ]
 
 # For organisers. `LimitsMiddleware` holds everybody else to less.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 
 ROOT_URLCONF = "clubsite.urls"
 WSGI_APPLICATION = "clubsite.wsgi.application"

@@ -117,8 +117,8 @@ def test_a_token_reaches_neither_referrer_nor_log(db, monkeypatch, kind):
 def test_an_organiser_may_paste_more_than_others_may_send(organiser):
     organiser.post("/club/imports/", {"pasted": "x" * 3_000_000})
     assert len(UploadedSheet.objects.get().data) == 3_000_000
-    refused = organiser.post("/club/imports/", {"pasted": "x" * 2**24})
-    assert (refused.status_code, "The limit is 16 MB" in refused.text) == (413, True)
+    refused = organiser.post("/club/imports/", {"pasted": "x" * 20 * 2**20})
+    assert (refused.status_code, "The limit is 20 MB" in refused.text) == (413, True)
 
 
 @pytest.mark.parametrize("path", ["/tournaments/a%00b/", "/find/?q=%00", "/api/v1/players/%00/"])
