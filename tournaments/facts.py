@@ -18,9 +18,10 @@ from tournaments.rules.protocol import Play, Role, Winner
 
 _ROLES = {role.value: role for role in Role}
 _WINNERS = {winner.value: winner for winner in Winner}
+_OWN_COLUMNS = ("bonus", "penalty", "removed", "forfeit", "auto_bonus")
 _PLAY_COLUMNS = (
     *("role", "game__winner", "number", "game__first_killed", "game__named_blacks", "game__best_move_void"),
-    *("bonus", "penalty", "removed", "forfeit", "auto_bonus"),
+    *_OWN_COLUMNS,
 )
 
 
@@ -31,6 +32,23 @@ def plays(seats: models.QuerySet[Seat], *columns: str) -> Iterator[tuple[tuple[A
         role, winner, number, first_killed, named_blacks, void, *own = row[split:]
         death = (True, named_blacks, void) if number == first_killed else (False, 0, False)
         yield row[:split], Play(_ROLES[role], _WINNERS[winner], *death, *own)
+
+
+def repeated_plays(
+    seats: models.QuerySet[Seat], *columns: str
+) -> Iterator[tuple[tuple[Any, ...], Play, int]]:
+    """As `plays`, with equal ones counted by the database, so that each is read once."""
+    killed = models.Q(number=models.F("game__first_killed"))
+    rows = seats.order_by().annotate(
+        named=models.Case(models.When(killed, then="game__named_blacks")),
+        void=models.Case(models.When(killed, then="game__best_move_void")),
+    )
+    split = len(columns)
+    grouped = rows.values_list(*columns, "role", "game__winner", "named", "void", *_OWN_COLUMNS)
+    for row in grouped.annotate(models.Count("id")):
+        role, winner, named, void, *own, times = row[split:]
+        death = (False, 0, False) if named is None else (True, named, void)
+        yield row[:split], Play(_ROLES[role], _WINNERS[winner], *death, *own), times
 
 
 class EventFacts:

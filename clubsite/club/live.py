@@ -1,26 +1,28 @@
 """Pages whose main part is cached by the club's revision, and follows it by polling."""
 
-import hashlib
+import re
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
 
-from django.core.cache import cache
+from django.contrib.messages import get_messages
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.encoding import escape_uri_path
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 from django_htmx.middleware import HtmxDetails
 
-from clubsite.club.access import P, View, club_of, viewer_of
+from clubsite.club.access import VISITOR, P, View, club_of, viewer_of
+from clubsite.club.remembering import remembered
 from clubsite.club.spreadsheets.writing.download import DOWNLOAD, SHEET, Tables, download
 
 #: The query parameter in which a poll names the revision that it shows.
 SEEN = "seen"
+_CSRF_TOKEN = re.compile(rb'(?<=name="csrfmiddlewaretoken" value=")[^"]+')
 
 
 def polled(view: View[P]) -> View[P]:
@@ -35,6 +37,25 @@ def polled(view: View[P]) -> View[P]:
         patch_vary_headers(response, ["HX-Request"])
         patch_cache_control(response, no_cache=True)
         return response
+
+    return answer
+
+
+def shared_by_visitors(view: View[P]) -> View[P]:
+    """Keep the whole page for those with no account and no link, whose pages differ only in the CSRF token.
+
+    It goes under `@polled`, on a view that either raises or gives what `render_live` does.
+    """
+
+    @wraps(view)
+    def answer(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        if DOWNLOAD in request.GET or viewer_of(request) != VISITOR or get_messages(request):
+            return view(request, *args, **kwargs)
+        subject = ("whole", request.build_absolute_uri(), _wants_fragment(request))
+        pieces = remembered(
+            request, subject, lambda: _CSRF_TOKEN.split(view(request, *args, **kwargs).content)
+        )
+        return HttpResponse((get_token(request) if len(pieces) > 1 else "").encode().join(pieces))
 
     return answer
 
@@ -59,16 +80,8 @@ def render_live(
     club, viewer = club_of(request), viewer_of(request)
     params = request.GET.copy()
     params.pop(SEEN, None)
-    parts = (
-        club.revision,
-        club.playing_day(),
-        get_language(),
-        viewer.audience,
-        request.path,
-        params.urlencode(),
-    )
-    key = hashlib.sha256(repr(parts).encode()).hexdigest()
-    if (html := cache.get(key)) is None:
+
+    def make() -> str:
         shared = {
             "fragment": fragment,
             "club": club,
@@ -80,8 +93,9 @@ def render_live(
             kept = {name: value for name, value in params.items() if name not in {"page", SHEET}}
             shared["download"] = f"{escape_uri_path(request.path)}?{urlencode({**kept, DOWNLOAD: ''})}"
         poll = "?" + urlencode({**params.dict(), SEEN: club.revision})
-        html = render_to_string("parts/live.html", {**shared, "poll": poll, **context, **build()})
-        cache.set(key, html, None)
+        return render_to_string("parts/live.html", {**shared, "poll": poll, **context, **build()})
+
+    html = remembered(request, (viewer.audience, request.path, params.urlencode()), make)
     if _wants_fragment(request):
         return HttpResponse(html)
     return render(request, page, {**context, "live": SafeString(html)})

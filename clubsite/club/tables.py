@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import django_tables2 as tables
 from django.core.paginator import Paginator
 from django.http import HttpRequest
-from django.utils.html import format_html, format_html_join
+from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import pgettext_lazy
 
@@ -58,10 +58,25 @@ class SiteTable(tables.Table):
 
     def lines(self) -> Iterator[tuple[str, SafeString]]:
         """Each row's class and cells. Joining the cells here is far quicker than a template loop."""
-        columns = [(column.name, column.attrs["td"].get("class") or "") for column in self.columns]
+        columns = [self._cell_maker(column) for column in self.columns]
         for row in self.page.object_list:
-            cells = ((css_class, row.get_cell(name)) for name, css_class in columns)
-            yield self.row_class(row.record), format_html_join("", '<td class="{}">{}</td>', cells)
+            yield self.row_class(row.record), SafeString("".join([cell(row) for cell in columns]))
+
+    def _cell_maker(self, column: Any) -> Callable[[Any], str]:
+        name, opening = column.name, format_html('<td class="{}">', column.attrs["td"].get("class") or "")
+        by_value: dict[str, str] = {}
+
+        def cell(row: Any) -> str:
+            return f"{opening}{conditional_escape(row.get_cell(name))}</td>"
+
+        def repeated_cell(row: Any) -> str:
+            if (value := repr(row.record[name])) not in by_value:
+                by_value[value] = cell(row)
+            return by_value[value]
+
+        # A plain number's cell follows from its value alone, and most values in a column repeat.
+        is_plain = type(column.column) in (CountColumn, PointsColumn) and not hasattr(self, f"render_{name}")
+        return repeated_cell if is_plain and column.accessor == name and not column.link else cell
 
     def row_class(self, record: Any) -> str:
         return ""
@@ -106,6 +121,7 @@ class NameColumn(tables.Column):
 def searched(request: HttpRequest, rows: Iterable[Row], key: Callable[[Row], str]) -> list[Row]:
     """The rows whose name key, or player's alias, holds what was typed into the search box."""
     wanted = name_key(request.GET.get("q", "")[:100])
-    aliases = Alias.objects.filter(key__contains=wanted)
-    by_alias = set(aliases.values_list("player__key", flat=True)) if wanted else set()
+    if not wanted:
+        return list(rows)
+    by_alias = set(Alias.objects.filter(key__contains=wanted).values_list("player__key", flat=True))
     return [row for row in rows if wanted in key(row) or key(row) in by_alias]

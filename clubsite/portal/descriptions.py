@@ -1,23 +1,22 @@
 """The line under a shared link. Whoever asks, it tells only what a visitor may know."""
 
-import hashlib
 from collections.abc import Callable, Iterable
 
-from django.core.cache import cache
 from django.http import Http404, HttpRequest
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from clubsite.club.access import VISITOR, club_of
+from clubsite.club.access import VISITOR
 from clubsite.club.models import Player
+from clubsite.club.remembering import remembered
 from clubsite.club.templatetags.figures import points, signed
 from preferans.games import with_results
 from preferans.models import Pulya
 from tournaments.models import Event, Game
-from tournaments.results.rating import club_rating
-from tournaments.results.standings import Standings
+from tournaments.results.career_seasons import standings_of
 from tournaments.views.chat_text import ranked_lines
 from tournaments.views.lookup import current_season, rated_seasons, season_asked
+from tournaments.views.rating import rating_for
+from tournaments.views.standings import public_rows
 
 LEADERS = 3
 
@@ -30,7 +29,7 @@ def _event(request: HttpRequest, slug: str) -> str:
     event = Event.objects.filter(slug=slug).first()
     if event is None:
         return ""
-    rows = Standings(event, viewer=VISITOR).players()
+    rows = public_rows(request, event)
     leaders = ranked_lines(rows[:LEADERS]) if any(row.tally.games for row in rows) else []
     hidden = event.hidden and _("Part of the results is hidden until the ceremony.")
     return _joined([*leaders, hidden]) or _("Seating, games and results, as they come in.")
@@ -47,7 +46,7 @@ def _game(request: HttpRequest, pk: int) -> str:
 
 def _rating(request: HttpRequest) -> str:
     season = season_asked(request, rated_seasons())
-    rows = [row for row in club_rating(season).rows[:LEADERS] if row.place]
+    rows = [row for row in rating_for(request, season).rows[:LEADERS] if row.place]
     return _joined([season, *(f"{row.place}. {row.player} — {points(row.figures.rating)}" for row in rows)])
 
 
@@ -56,7 +55,7 @@ def _player(request: HttpRequest, slug: str) -> str:
     if player is None:
         return ""
     season = current_season(request, rated_seasons())
-    row = club_rating(season).row_of(player)
+    (row,) = standings_of([player], season)
     games = Game.objects.visible_to(VISITOR).filter(status=Game.Status.FINISHED, seats__player=player)
     pulyas = Pulya.counted_for(VISITOR).filter(seats__player=player)
     parts = [f"{_('Mafia games')}: {games.count()}", f"{_('Pulyas played')}: {pulyas.count()}"]
@@ -90,10 +89,8 @@ def describe(request: HttpRequest) -> str:
     match = request.resolver_match
     if match is None or (describer := _DESCRIBERS.get(match.view_name)) is None:
         return ""
-    club = club_of(request)
     subject = (describer.__name__, match.kwargs, request.GET.get("season"))
-    key = hashlib.sha256(repr((club.revision, club.playing_day(), get_language(), subject)).encode())
     try:
-        return str(cache.get_or_set(key.hexdigest(), lambda: describer(request, **match.kwargs), None))
+        return remembered(request, subject, lambda: str(describer(request, **match.kwargs)))
     except Http404:
         return ""

@@ -9,7 +9,7 @@ from clubsite.club.access import Viewer
 from tournaments.entry.progress import Place, day_of_play, open_places, replayed_by, stage_in_play
 from tournaments.entry.rights import may_host, tables_held
 from tournaments.models import Attendance, Event, Game, Seat
-from tournaments.models.game import entered_by
+from tournaments.models.game import NUMBER_LIMIT, entered_by
 from tournaments.rules.protocol import Role
 from tournaments.seating.plan import planned_table, planned_tables
 
@@ -23,6 +23,12 @@ def next_number(game: Game) -> int:
 def number_in(query: Mapping[str, object], name: str) -> int | None:
     text = str(query.get(name, ""))
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None
+
+
+def named_place(event: Event, sent: Mapping[str, object]) -> Game | None:
+    """A sent protocol that names its stage and table needs no suggestions."""
+    table, stage = number_in(sent, "table"), event.stages.filter(pk=number_in(sent, "stage") or 0).first()
+    return Game(stage=stage, table=table) if stage and table and table <= NUMBER_LIMIT else None
 
 
 def new_game(

@@ -1,7 +1,7 @@
 """A game's own derived columns: its season, whether it counts, and the blacks that its best move named."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -33,11 +33,11 @@ class Calendar:
 
 
 class HiddenRounds:
-    def __init__(self) -> None:
+    def __init__(self, events: Iterable[int]) -> None:
         #: For each stage with hidden rounds, what is hidden and from which round.
         self.stages: dict[int, tuple[str, int]] = {}
         reached = set()
-        for stage in Stage.objects.exclude(event__hidden="").select_related("event"):
+        for stage in Stage.objects.filter(event__in=events).exclude(event__hidden="").select_related("event"):
             event = stage.event
             if stage.pk == event.hidden_stage_id:
                 reached.add(event.pk)
@@ -50,9 +50,9 @@ class HiddenRounds:
         return what if round_number >= first_round else ""
 
 
-def games_out_of_step_with(events: Iterable[int]) -> Iterator[int]:
+def games_out_of_step_with(events: Collection[int]) -> Iterator[int]:
     """Those that an event's switches have hidden, revealed, or moved into or out of the rating."""
-    rounds = HiddenRounds()
+    rounds = HiddenRounds(events)
     columns = ("pk", "stage", "round", "hidden", "counted", "in_rating", "stage__event__counts_in_rating")
     games = Game.objects.filter(stage__event__in=events).values_list(*columns)
     for pk, stage, number, hidden, counted, in_rating, rated in games:
@@ -68,8 +68,7 @@ def games_in_the_wrong_season() -> Iterator[int]:
 
 
 def derive_games(keys: Iterable[int]) -> list[str]:
-    calendar, rounds, differences = Calendar(), HiddenRounds(), []
-    unrated_stages = set(Stage.objects.filter(event__counts_in_rating=False).values_list("pk", flat=True))
+    calendar, differences = Calendar(), []
     # A plain queryset: derived columns are not facts, and must not be noted as a change.
     rows: models.QuerySet[Game] = models.QuerySet(Game)
     for batch in batches(keys):
@@ -77,12 +76,18 @@ def derive_games(keys: Iterable[int]) -> list[str]:
         for game_id, *values in Seat.objects.filter(game__in=batch).values_list("game", *Seat.FACTS):
             seats[game_id].append(seat_facts(*values))
         stale = defaultdict(list)
-        for game in Game.objects.filter(pk__in=batch):
+        stored_games = Game.objects.filter(pk__in=batch).annotate(
+            event_key=models.F("stage__event"),
+            event_is_rated=models.F("stage__event__counts_in_rating"),
+            event_hides=models.F("stage__event__hidden"),
+        )
+        rounds = HiddenRounds({game.event_key for game in stored_games if game.event_hides})
+        for game in stored_games:
             protocol = game.protocol(seats[game.pk])
             counted = game.status == Game.Status.FINISHED and game.rated and not protocol.problems()
             season = calendar.season_of(game.named_season_id, game.date)
             hidden = rounds.of(game.stage_id, game.round)
-            in_rating = counted and not hidden and game.stage_id not in unrated_stages
+            in_rating = counted and not hidden and game.event_is_rated
             right = Derived(season, counted, in_rating, hidden, protocol.named_blacks)
             stored = Derived(game.season_id, game.counted, game.in_rating, game.hidden, game.named_blacks)
             if stored != right:

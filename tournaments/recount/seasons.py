@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from django.db import models
 
-from tournaments.facts import plays
+from tournaments.facts import repeated_plays
 from tournaments.models import Game, SeasonOutcome, SeasonTotal, Seat
 from tournaments.recount.storage import store
 from tournaments.rules.club_rating import Counters, counters_of
@@ -19,7 +19,7 @@ def recount_season(season: int | None, players: Collection[int] | None = None) -
     if players is not None:
         seats, totals = seats.filter(player__in=players), totals.filter(player__in=players)
     counters: dict[tuple[int | None, int], Counters] = defaultdict(Counters)
-    for ((player,), play), times in Counter(plays(seats, "player")).items():
+    for (player,), play, times in repeated_plays(seats, "player"):
         counters[season, player] = counters[season, player].plus(counters_of(play), times)
 
     games = Game.objects.filter(season=season, in_rating=True)

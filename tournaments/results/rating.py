@@ -2,13 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 
 from clubsite.club.models import Player, Season
-from tournaments.models import SeasonOutcome, SeasonTotal
+from tournaments.models import Game, SeasonOutcome, SeasonTotal
 from tournaments.results.rating_days import counters_by, outcomes_by_day, rated_games
-from tournaments.rules.club_rating import Counters, Outcomes, Rating, default_min_games, rank_ratings, rate
+from tournaments.rules.club_rating import (
+    Counters,
+    Outcomes,
+    Rating,
+    default_min_games,
+    rank_ratings,
+    rate,
+    rating_in_hundredths,
+)
 
 
 @dataclass(frozen=True)
@@ -16,7 +25,17 @@ class RatingRow:
     #: None below the minimum of games.
     place: int | None
     player: Player
-    figures: Rating
+    counters: Counters
+    outcomes: Outcomes
+
+    @cached_property
+    def figures(self) -> Rating:
+        return rate(self.counters, self.outcomes)
+
+    @property
+    def hundredths(self) -> int:
+        """The rating alone, which is far cheaper than all the figures."""
+        return rating_in_hundredths(self.counters, self.outcomes)
 
 
 @dataclass(frozen=True)
@@ -25,6 +44,7 @@ class ClubRating:
     outcomes: Outcomes
     min_games: int
     rows: list[RatingRow]
+    counters: dict[int, Counters]
 
     def row_of(self, player: Player) -> RatingRow | None:
         return next((row for row in self.rows if row.player == player), None)
@@ -58,13 +78,18 @@ def games_needed(season: Season | None, counters: dict[int, Counters]) -> int:
 
 def counters_until(season: Season | None, until: date | None) -> tuple[dict[int, Counters], Outcomes]:
     """As at the end of a day: the stored figures less the later games. A game with no date always counts."""
-    counters, outcomes = stored_counters(season)
-    if until:
-        later = rated_games(season).filter(date__gt=until)
-        for (player,), since in counters_by(later, "player").items():
-            take_back(counters, player, since)
-        for day in outcomes_by_day(later).values():
-            outcomes = outcomes.plus(day, -1)
+    stored = stored_counters(season)
+    return without(rated_games(season).filter(date__gt=until), *stored) if until else stored
+
+
+def without(
+    games: QuerySet[Game], counters: dict[int, Counters], outcomes: Outcomes
+) -> tuple[dict[int, Counters], Outcomes]:
+    counters = dict(counters)
+    for (player,), since in counters_by(games, "player").items():
+        take_back(counters, player, since)
+    for day in outcomes_by_day(games).values():
+        outcomes = outcomes.plus(day, -1)
     return counters, outcomes
 
 
@@ -78,6 +103,6 @@ def ranked(
 ) -> ClubRating:
     min_games = games_needed(season, counters)
     by_name = sorted(counters.keys() & players.keys(), key=lambda key: players[key].key)
-    ratings = {key: rate(counters[key], outcomes) for key in by_name}
-    rows = [RatingRow(place, players[key], ratings[key]) for place, key in rank_ratings(ratings, min_games)]
-    return ClubRating(season, outcomes, min_games, rows)
+    places = rank_ratings({key: counters[key] for key in by_name}, outcomes, min_games)
+    rows = [RatingRow(place, players[key], counters[key], outcomes) for place, key in places]
+    return ClubRating(season, outcomes, min_games, rows, counters)

@@ -1,7 +1,7 @@
 """How the rating moved: over the last playing day, and while a player was away."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from django.db import models
 
 from clubsite.club.models import Season
 from tournaments.models import Game
-from tournaments.results.rating import ClubRating, RatingRow, counters_until, ranked
+from tournaments.results.rating import ClubRating, RatingRow, ranked, without
 from tournaments.results.rating_days import outcomes_by_day, rated_games
 from tournaments.rules.club_rating import UNIT, Counters, Outcomes, Rating, rate
 
@@ -56,7 +56,8 @@ def movement(rating: ClubRating, until: date | None = None) -> Movement | None:
     if day is None or day == date.min:
         return None
     players = {row.player.pk: row.player for row in rating.rows}
-    earlier = ranked(rating.season, *counters_until(rating.season, day - timedelta(days=1)), players)
+    last_games = rated_games(rating.season).filter(date=day)
+    earlier = ranked(rating.season, *without(last_games, rating.counters, rating.outcomes), players)
     before = {row.player.pk: row for row in earlier.rows}
     moves = {row.player.pk: _move(before.get(row.player.pk), row) for row in rating.rows}
     return Movement(day, moves) if before else None
@@ -66,7 +67,7 @@ def _move(before: RatingRow | None, after: RatingRow) -> Move:
     had_place = before.place if before else None
     return Move(
         had_place - after.place if had_place and after.place else None,
-        after.figures.rating - before.figures.rating if before else None,
+        Fraction(after.hundredths - before.hundredths, 100) if before else None,
         newly_placed=bool(after.place and not had_place),
     )
 

@@ -100,23 +100,28 @@ class Rating:
 
 
 def rate(counters: Counters, outcomes: Outcomes) -> Rating:
-    games, red_wins, black_wins = counters.games, counters.red_wins, counters.black_wins
-    best_move, bonus, penalty = counters.best_move * UNIT, counters.bonus * UNIT, counters.penalty * UNIT
-    red_points = WIN * red_wins * outcomes.red_coefficient
-    black_points = WIN * black_wins * outcomes.black_coefficient
-    score = round_half_up(red_points + black_points + best_move + bonus - penalty, 2)
-    rating = round_half_up(100 * score / games + Fraction(games, 4), 2)
+    games, red_wins, black_wins, *earned = counters
+    red, black = outcomes.win_units
+    best_move, bonus, penalty, red_points, black_points = (
+        Fraction(units, UNIT.denominator) for units in (*earned, red * red_wins, black * black_wins)
+    )
+    score = Fraction(_score_in_hundredths(counters, outcomes), 100)
+    rating = Fraction(rating_in_hundredths(counters, outcomes), 100)
     return Rating(
         games, red_wins, black_wins, best_move, bonus, penalty, red_points, black_points, score, rating
     )
 
 
-def rating_in_hundredths(counters: Counters, outcomes: Outcomes) -> int:
-    """The rating of `rate` in whole numbers alone, which is quick enough to rank a club day by day."""
-    games, red_wins, black_wins, best_move, bonus, penalty = counters
+def _score_in_hundredths(counters: Counters, outcomes: Outcomes) -> int:
+    _games, red_wins, black_wins, best_move, bonus, penalty = counters
     red, black = outcomes.win_units
-    score = _nearest(red * red_wins + black * black_wins + best_move + bonus - penalty, 10 ** (PLACES - 2))
-    return _nearest(100 * score + 25 * games * games, games)
+    return _nearest(red * red_wins + black * black_wins + best_move + bonus - penalty, 10 ** (PLACES - 2))
+
+
+def rating_in_hundredths(counters: Counters, outcomes: Outcomes) -> int:
+    """100 × score / games + games / 4, in whole numbers, which are quick enough to rank a club day by day."""
+    games = counters.games
+    return _nearest(100 * _score_in_hundredths(counters, outcomes) + 25 * games * games, games)
 
 
 def _nearest(numerator: int, denominator: int) -> int:
@@ -129,11 +134,13 @@ def default_min_games(counters: Mapping[int, Counters]) -> int:
     return ceil(Fraction(max((player.games for player in counters.values()), default=0), 5))
 
 
-def rank_ratings(ratings: Mapping[int, Rating], min_games: int) -> list[tuple[int | None, int]]:
+def rank_ratings(
+    counters: Mapping[int, Counters], outcomes: Outcomes, min_games: int
+) -> list[tuple[int | None, int]]:
     """Pairs of place and player, best first. Those short of games follow with no place."""
-    merit = {player: (int(rating.rating * 100), rating.games) for player, rating in ratings.items()}
-    ordered = sorted(ratings, key=merit.__getitem__, reverse=True)
-    placed = [player for player in ordered if ratings[player].games >= min_games]
+    merit = {player: (rating_in_hundredths(own, outcomes), own.games) for player, own in counters.items()}
+    ordered = sorted(counters, key=merit.__getitem__, reverse=True)
+    placed = [player for player in ordered if counters[player].games >= min_games]
     places = shared_places([merit[player] for player in placed])
-    unplaced = [(None, player) for player in ordered if ratings[player].games < min_games]
+    unplaced = [(None, player) for player in ordered if counters[player].games < min_games]
     return [*zip(places, placed, strict=True), *unplaced]

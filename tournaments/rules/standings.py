@@ -86,6 +86,7 @@ def rank(contenders: Iterable[Contender]) -> list[Standing]:
             keys.append((merit, contender.lot if drawn else None))
 
     places = shared_places(keys)
+    shown = [round_half_up(contender.tally.total, 2) for contender in ordered]
     standings = []
     for index, contender in enumerate(ordered):
         ties, looks_tied = [], False
@@ -95,7 +96,7 @@ def rank(contenders: Iterable[Contender]) -> list[Standing]:
             if rival.tally.total == contender.tally.total:
                 step = Step.SHARED if places[other] == places[index] else _deciding_step(contender, rival)
                 ties.append(Tie(rival, step, ahead=index < other))
-            elif round_half_up(rival.tally.total, 2) == round_half_up(contender.tally.total, 2):
+            elif shown[other] == shown[index]:
                 looks_tied = True
         standings.append(Standing(contender, places[index], tuple(ties), looks_tied))
     return standings

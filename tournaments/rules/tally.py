@@ -3,11 +3,19 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import lcm
 from typing import Any
 
 from tournaments.rules.protocol import Play, Role
 from tournaments.rules.scoring import ZERO, SeatScore
+
+
+def _sum(*parts: Fraction) -> Fraction:
+    """Reduced once, where `+` would reduce at every step."""
+    ratios = [part.as_integer_ratio() for part in parts]
+    common = lcm(*[denominator for _, denominator in ratios])
+    return Fraction(sum([numerator * (common // denominator) for numerator, denominator in ratios]), common)
 
 
 @dataclass(frozen=True)
@@ -38,11 +46,11 @@ class Tally:
 
     @cached_property
     def extra_total(self) -> Fraction:
-        return self.bonus + self.best_move - self.penalty
+        return _sum(self.bonus, self.best_move, -self.penalty)
 
     @cached_property
     def total(self) -> Fraction:
-        return self.win_points + self.ci + self.auto_bonus + self.extra_total
+        return _sum(self.win_points, self.ci, self.auto_bonus, self.extra_total)
 
     @classmethod
     def of_seat(cls, play: Play, score: SeatScore) -> "Tally":
@@ -69,7 +77,8 @@ class Tally:
 
     @classmethod
     def sum_of(cls, tallies: Iterable["Tally"]) -> "Tally":
-        return cls.sum_of_repeats((tally, 1) for tally in tallies)
+        parts = list(tallies)
+        return parts[0] if len(parts) == 1 else cls.sum_of_repeats((tally, 1) for tally in parts)
 
     @classmethod
     def sum_of_repeats(cls, repeats: Iterable[tuple["Tally", int]]) -> "Tally":
@@ -91,8 +100,13 @@ class Tally:
 
     @classmethod
     def from_json(cls, figures: Mapping[str, int | str]) -> "Tally":
-        values: dict[str, Any] = {k: Fraction(v) if isinstance(v, str) else v for k, v in figures.items()}
+        values: dict[str, Any] = {k: _fraction(v) if isinstance(v, str) else v for k, v in figures.items()}
         return cls(**values)
+
+
+@lru_cache(maxsize=4096)
+def _fraction(text: str) -> Fraction:
+    return Fraction(text)
 
 
 _NAMES = tuple(field.name for field in fields(Tally))

@@ -1,6 +1,7 @@
 """The club rating, and one player's figures put into its formula."""
 
 from collections.abc import Iterator, Mapping
+from datetime import date
 from fractions import Fraction
 from operator import itemgetter
 from typing import Any
@@ -9,11 +10,13 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.functional import lazy
 from django.utils.translation import gettext
 
 from clubsite.club.access import VISITOR
-from clubsite.club.live import polled, render_live
+from clubsite.club.live import polled, render_live, shared_by_visitors
 from clubsite.club.models import Player, Season
+from clubsite.club.remembering import once
 from clubsite.club.spreadsheets.writing.download import Tables
 from clubsite.club.tables import searched
 from tournaments.facts import plays
@@ -27,12 +30,17 @@ from tournaments.views.tables import RatingTable, Record
 from tournaments.views.ties import rating_ties
 
 
+def rating_for(request: HttpRequest, season: Season | None, until: date | None = None) -> ClubRating:
+    return once(request, ("rating", season, until), lambda: club_rating(season, until))
+
+
 @polled
+@shared_by_visitors
 def table(request: HttpRequest) -> HttpResponse:
     context = _period(request)
 
     def build() -> dict[str, Any]:
-        rating = club_rating(context["season"], context["until"])
+        rating = rating_for(request, context["season"], context["until"])
         moved = movement(rating, context["until"])
         records = searched(request, _records(rating, moved, context["kept"]), itemgetter("key"))
         return {
@@ -101,13 +109,20 @@ def _records(rating: ClubRating, moved: Movement | None, query: str) -> Iterator
             "place": row.place,
             "name": row.player.name,
             "key": row.player.key,
-            "url": reverse("tournaments:rating_breakdown", args=[row.player.slug]) + query,
+            "url": _url_if_shown(row.player, query),
             "move": move,
             "moved": move.places or 0,
             "change": move.rating or 0,
             "cut": position > 0 and row.place is None and rating.rows[position - 1].place is not None,
             **vars(row.figures),
         }
+
+
+def _breakdown_url(player: Player, query: str) -> str:
+    return reverse("tournaments:rating_breakdown", args=[player.slug]) + query
+
+
+_url_if_shown = lazy(_breakdown_url, str)
 
 
 def _podium(season: Season | None) -> list[tuple[int, Player]]:

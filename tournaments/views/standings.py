@@ -7,11 +7,13 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.access import viewer_of
-from clubsite.club.live import polled, render_live
+from clubsite.club.access import VISITOR, viewer_of
+from clubsite.club.live import polled, render_live, shared_by_visitors
 from clubsite.club.models import Player
+from clubsite.club.remembering import once
 from clubsite.club.spreadsheets.writing.download import Tables
 from clubsite.club.spreadsheets.writing.sheet import Sheet
 from clubsite.club.tables import searched
@@ -39,11 +41,13 @@ _SHEET_NAMES = {False: _("Standings"), True: _("Teams")}
 
 
 @polled
+@shared_by_visitors
 def players(request: HttpRequest, slug: str) -> HttpResponse:
     return _leaderboard(request, event_at(slug), of_teams=False)
 
 
 @polled
+@shared_by_visitors
 def teams(request: HttpRequest, slug: str) -> HttpResponse:
     return _leaderboard(request, event_at(slug), of_teams=True)
 
@@ -85,6 +89,10 @@ def standings_sheets(event: Event, standings: Standings) -> list[Sheet]:
     ]
 
 
+def public_rows(request: HttpRequest, event: Event) -> list[StandingRow]:
+    return once(request, ("standings", event.pk), lambda: Standings(event, viewer=VISITOR).players())
+
+
 def _table(event: Event, records: list[Record], of_teams: bool) -> StandingsTable:
     unused = {"ci": not event.rules.ci_cap, "auto_bonus": not event.rules.auto_bonus}
     kind = TeamsTable if of_teams else StandingsTable
@@ -97,8 +105,11 @@ def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpR
     through, last_round = moment or (None, None)
 
     def build() -> dict[str, Any]:
-        standings = Standings(event, through, viewer=viewer, last_round=last_round)
-        rows = standings.teams() if of_teams else standings.players()
+        if of_teams or moment or (event.hidden and viewer != VISITOR):
+            standings = Standings(event, through, viewer=viewer, last_round=last_round)
+            rows = standings.teams() if of_teams else standings.players()
+        else:
+            rows = public_rows(request, event)
         records = searched(request, _records(event, rows, moment), itemgetter("key"))
         table = _table(event, records, of_teams).for_request(request)
         shown = [row.record for row in table.page.object_list]
@@ -137,7 +148,7 @@ def _records(event: Event, rows: list[StandingRow], moment: Moment | None) -> It
             "place": row.place,
             "name": row.holder.name,
             "key": row.holder.key,
-            "url": _breakdown_url(event, row.holder) + (f"?through={moment.key}" if moment else ""),
+            "url": _url_if_shown(event, row.holder, f"?through={moment.key}" if moment else ""),
             "cut": position > 0 and rows[position - 1].reached != row.reached,
             "tie": " ".join(tie_in_words(row, tie) for tie in row.ties),
             "looks_tied": row.looks_tied,
@@ -146,9 +157,12 @@ def _records(event: Event, rows: list[StandingRow], moment: Moment | None) -> It
         }
 
 
-def _breakdown_url(event: Event, holder: Player | Team) -> str:
+def _breakdown_url(event: Event, holder: Player | Team, query: str) -> str:
     whose: dict[str, object] = {"team": holder.pk} if isinstance(holder, Team) else {"player": holder.slug}
-    return reverse("tournaments:breakdown", kwargs={"slug": event.slug, **whose})
+    return reverse("tournaments:breakdown", kwargs={"slug": event.slug, **whose}) + query
+
+
+_url_if_shown = lazy(_breakdown_url, str)
 
 
 def _stages_with_open_ci(event: Event) -> set[int]:

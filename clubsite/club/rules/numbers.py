@@ -22,16 +22,19 @@ def parse_decimal(text: str) -> Decimal:
 
 def round_half_up(value: Exact, places: int) -> Fraction:
     """Round to the nearest, halves away from zero."""
+    return Fraction(_units(value, places), 10**places)
+
+
+def _units(value: Exact, places: int) -> int:
     numerator, denominator = value.as_integer_ratio()
     scale: int = 10**places
     units = (2 * abs(numerator) * scale + denominator) // (2 * denominator)
-    return Fraction(units if numerator >= 0 else -units, scale)
+    return units if numerator >= 0 else -units
 
 
 def fixed(value: Exact, places: int = 2) -> str:
     """The value with exactly that many decimal places and a decimal point."""
-    units = int(round_half_up(value, places) * 10**places)
-    return f"{Decimal(units).scaleb(-places):f}"
+    return f"{Decimal(_units(value, places)).scaleb(-places):f}"
 
 
 def trimmed(value: Exact, places: int = 4) -> str:

@@ -92,9 +92,8 @@ def test_only_the_colour_with_fewer_wins_has_a_coefficient(outcomes, red, black)
 
 def test_a_place_in_the_rating_needs_a_fifth_of_the_most_games():
     counters = {1: Counters(2, 2), 2: Counters(11, 5), 3: Counters(3, 1), 4: Counters(3, 1)}
-    ratings = {player: rate(figures, Outcomes(12, 6, 6)) for player, figures in counters.items()}
     assert default_min_games(counters) == 3
-    assert rank_ratings(ratings, 3) == [(1, 2), (2, 3), (2, 4), (None, 1)]
+    assert rank_ratings(counters, Outcomes(12, 6, 6), 3) == [(1, 2), (2, 3), (2, 4), (None, 1)]
 
 
 def test_equal_ratings_are_ordered_by_games():
@@ -102,4 +101,4 @@ def test_equal_ratings_are_ordered_by_games():
     counters = {1: Counters(4, 1), 2: Counters(8, 2, penalty=800)}
     ratings = {player: rate(figures, Outcomes(8, 4, 4)) for player, figures in counters.items()}
     assert ratings[1].rating == ratings[2].rating == 51
-    assert rank_ratings(ratings, 1) == [(1, 2), (2, 1)]
+    assert rank_ratings(counters, Outcomes(8, 4, 4), 1) == [(1, 2), (2, 1)]

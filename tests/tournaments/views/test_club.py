@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clubsite.club.models import Player, Season
+from clubsite.club.rules.numbers import round_half_up
 from tests.tournaments.factories import TEN, make_event, make_game
 from tests.tournaments.views.reading import row_of, text_of
 from tournaments.hiding import start_hiding
@@ -70,7 +71,13 @@ def test_the_past_is_what_the_table_showed_then(db):
 )
 def test_whole_numbers_give_the_same_rating(counters, results):
     outcomes = Outcomes(sum(results), *results[:2])
-    assert Fraction(rating_in_hundredths(counters, outcomes), 100) == rate(counters, outcomes).rating
+    wins = counters.red_wins * outcomes.red_coefficient + counters.black_wins * outcomes.black_coefficient
+    score = round_half_up(
+        2 * wins + Fraction(counters.best_move + counters.bonus - counters.penalty, 10_000), 2
+    )
+    rating = round_half_up(100 * score / counters.games + Fraction(counters.games, 4), 2)
+    assert (rate(counters, outcomes).score, rate(counters, outcomes).rating) == (score, rating)
+    assert rating_in_hundredths(counters, outcomes) == 100 * rating
 
 
 def test_the_rating_on_a_date(visitor, season):

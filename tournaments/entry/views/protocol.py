@@ -17,7 +17,7 @@ from django_htmx.middleware import HtmxDetails
 from clubsite.club.access import Viewer, club_of, viewer_of
 from clubsite.club.wording import say
 from tournaments.entry import evening, rights
-from tournaments.entry.new_game import new_game, next_number
+from tournaments.entry.new_game import named_place, new_game, next_number
 from tournaments.entry.progress import planned_places
 from tournaments.entry.protocol_form import ProtocolForm
 from tournaments.entry.saving import Conflict, as_another_game, form_for, save_protocol, warnings_for
@@ -40,6 +40,8 @@ def game_new(request: HttpRequest, slug: str) -> HttpResponse:
     if not event.stages.exists():
         messages.error(request, _("The event has no stages yet. An organiser must add one."))
         return redirect(event)
+    if request.method == "POST" and (named := named_place(event, request.POST.dict())):
+        return _protocol(request, named, [])
     game, seats = new_game(event, viewer, club_of(request).playing_day(), request.GET.dict())
     if request.method != "POST":
         rights.require(rights.may_write(viewer, game))
