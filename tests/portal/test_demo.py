@@ -80,7 +80,8 @@ def test_links_lead_somewhere(visitor):
     for url in queue:
         page = visitor.get(url)
         assert page.status_code == 200, url
-        for link in re.findall(r'<a [^>]*href="([/?][^"#]*)', page.text):
+        html = page.text if page["Content-Type"].startswith("text/html") else ""
+        for link in re.findall(r'<a [^>]*href="([/?][^"#]*)', html):
             link = url.partition("?")[0] * link.startswith("?") + unescape(link)
             shape = re.sub(r"\d+|(?<=players/)[\w-]+|(?<=rating/)[\w-]+|=.*", "", link)
             if shape not in shapes:
