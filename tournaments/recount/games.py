@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import models
 
@@ -76,7 +76,7 @@ def derive_games(keys: Iterable[int]) -> list[str]:
         for game_id, *values in Seat.objects.filter(game__in=batch).values_list("game", *Seat.FACTS):
             seats[game_id].append(seat_facts(*values))
         stale = defaultdict(list)
-        stored_games = Game.objects.filter(pk__in=batch).annotate(
+        stored_games: Iterable[Any] = Game.objects.filter(pk__in=batch).annotate(
             event_key=models.F("stage__event"),
             event_is_rated=models.F("stage__event__counts_in_rating"),
             event_hides=models.F("stage__event__hidden"),
