@@ -13,6 +13,8 @@ from clubsite.club.access import viewer_of
 MEGABYTE = 2**20
 LARGEST_FORM = 2 * MEGABYTE
 LARGEST_KEY = 2**63 - 1
+#: It checks its own addresses, so as to refuse them in JSON.
+API = "/api/v1/"
 
 
 class LimitsMiddleware:
@@ -20,7 +22,8 @@ class LimitsMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+        has_nul = "\0" in request.path or "%00" in request.META.get("QUERY_STRING", "")
+        if has_nul and not request.path.startswith(API):
             raise BadRequest("A NUL in the address")
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and int(length) > LARGEST_FORM:
@@ -31,5 +34,6 @@ class LimitsMiddleware:
         return self.get_response(request)
 
     def process_view(self, request: HttpRequest, view: Any, args: Any, parts: dict[str, Any]) -> None:
-        if any(isinstance(part, int) and part > LARGEST_KEY for part in parts.values()):
+        too_large = any(isinstance(part, int) and part > LARGEST_KEY for part in parts.values())
+        if too_large and not request.path.startswith(API):
             raise Http404

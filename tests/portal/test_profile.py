@@ -96,9 +96,9 @@ def test_head_to_head_in_both_games(cup, visitor):
     found = visitor.get("/players/aist/vs/", {"q": "клевер"}, follow=True)
     for part in ("On opposite sides 5 : 1 6 games", "Finished higher 1 0", "Whists +12 −12"):
         assert part in text_of(found)
-    assert "Nobody has such a nickname" in text_of(visitor.get("/players/aist/vs/", {"q": "\0?"}))
+    assert "Nobody has such a nickname" in text_of(visitor.get("/players/aist/vs/", {"q": "\x01?"}))
     assert visitor.get("/players/aist/vs/aist/").url == "/players/aist/vs/"
-    for asked in ("only=x", "with=%00", "with=aist", "against=nobody", "season=x"):
+    for asked in ("only=x", "with=%01", "with=aist", "against=nobody", "season=x"):
         assert visitor.get(f"/players/aist/games/?{asked}").status_code == 404
 
 

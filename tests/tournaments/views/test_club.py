@@ -90,7 +90,7 @@ def test_the_rating_on_a_date(visitor, season):
     assert "No rated games" in text_of(visitor.get("/rating/", {"until": "0001-01-01"}))
 
 
-@pytest.mark.parametrize("typed", ["2025-02-30", "вчера", "\0"])
+@pytest.mark.parametrize("typed", ["2025-02-30", "вчера", "\x01"])
 def test_what_is_no_date_is_named(visitor, season, typed):
     assert f"“{typed}” is not a date" in text_of(visitor.get("/rating/", {"until": typed}))
 

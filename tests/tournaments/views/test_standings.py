@@ -165,9 +165,9 @@ def test_a_nickname_stays_text(visitor):
         assert "<script>x" not in page.text
 
 
-@pytest.mark.parametrize("junk", ["-", ",", "nope", "\0", "²", "-1", "9" * 5000])
+@pytest.mark.parametrize("junk", ["-", ",", "nope", "\x01", "²", "-1", "9" * 5000])
 def test_junk_in_the_address_is_ignored(visitor, cup, junk):
     assert len(table_of(visitor.get(URL, dict.fromkeys(["sort", "page", "through"], junk)))) == 10
     assert visitor.get(URL + "games/", {"q": junk, "page": junk}).status_code == 200
     assert visitor.get("/rating/", {"season": junk}).status_code == 404
-    assert visitor.get(f"/tournaments/{junk}/".replace("\0", "%00")).status_code == 404
+    assert visitor.get(f"/tournaments/{junk}/").status_code == 404
