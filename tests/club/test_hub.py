@@ -5,7 +5,7 @@ from clubsite.club.models import Account, Club
 from clubsite.club.urls import urlpatterns
 from tests.club.pages import fill
 
-OPEN_TO_JUDGES = {"health", "setup", "link", "login", "logout", "hub", "password"}
+OPEN_TO_JUDGES = {"health", "setup", "link", "welcome", "login", "logout", "hub", "password"}
 
 
 @pytest.mark.parametrize(
