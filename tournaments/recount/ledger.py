@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 
 from clubsite.club.models import Season
 from clubsite.club.models.fact import batches
@@ -29,6 +29,8 @@ from tournaments.recount.stages import recount_event, recount_players
 
 #: Beyond this many players it is as quick to recount everyone.
 MANY_PLAYERS = 200
+#: This many games in one write can outdate the database's statistics.
+MANY_GAMES = 200
 
 
 class Footprint(NamedTuple):
@@ -112,6 +114,11 @@ class MafiaLedger(Ledger):
                 self.edited.add(row.pk)
 
     def settle(self) -> None:
+        if len(self.games) >= MANY_GAMES and connection.vendor == "postgresql":
+            # Planned as for nearly empty tables, the recount after an import can take many minutes.
+            with connection.cursor() as cursor:
+                tables = ", ".join(model._meta.db_table for model in (Event, Stage, Game, Seat))
+                cursor.execute(f"ANALYZE {tables}")
         derive_games(self.games)
         self.footprints += _footprints(self.games)
         self._refuse_if_locked(Event, self.reshaped | {footprint.event for footprint in self.footprints})
