@@ -11,6 +11,8 @@ run: $(UV)
 demo: $(UV)
 	$(RUN) --no-dev clubsite serve --demo $(ARGS)
 
+# Without bytecode, each server that a test starts would compile Django anew.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: $(UV)
 	$(RUN) pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder $(ARGS)
 

@@ -1,5 +1,6 @@
 """One cast for every test: a visitor, a judge, a second judge, an organiser and the owner."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -13,6 +14,12 @@ from clubsite.club.models import Account
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Modules and collected tests live to the end, so the garbage collector need not walk them again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

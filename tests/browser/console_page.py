@@ -59,7 +59,7 @@ class Console:
     def syncs_to(self, status):
         """Lets the clock run meanwhile, since the log retries by it."""
         self.page.clock.resume()
-        expect(self.page.locator("#saving")).to_have_text(status, timeout=15_000)
+        expect(self.page.locator("#saving")).to_have_text(status)
         self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 5)
 
     def fits(self):

@@ -8,15 +8,22 @@ from axe_playwright_python.base import AXE_SCRIPT
 from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.test.testcases import FSFilesHandler
 
-from clubsite.portal import demo
 from tests.crawl import ROLES, crawl, demo_client
+from tests.demo_club import fill_with_demo
 
 #: Pages that every role has, but on which staff get controls of their own.
 SEEN_AGAIN = ("tournaments/", "/tournaments/teams/", "games/<int:pk>/", "preferans/", "club/")
 LEADERBOARDS = ("/rating/", "/tournaments/cup/", "/preferans/leaders/")
 FIRST_LOAD_BYTES = 100_000
+#: As a script of the window, which Chromium compiles once for all its pages.
+WITH_AXE = f"window.loadAxe = function () {{ {AXE_SCRIPT}\n}};"
 GRAVE_FINDINGS = """async () => {
-  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  loadAxe();
+  // A rule's own impact overrides that of its checks, so these can find nothing grave.
+  const mild = axe._audit.rules.filter(({ impact }) => impact === "minor" || impact === "moderate");
+  const rules = Object.fromEntries(mild.map(({ id }) => [id, { enabled: false }]));
+  const options = { rules, resultTypes: ["violations"], preload: false, selectors: false };
+  const { violations } = await axe.run(options);
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 160)}`);
@@ -31,12 +38,11 @@ def site(live_server, monkeypatch):
     # The test server would send static files itself, past the middleware that compresses them.
     for handler in (StaticFilesHandler, FSFilesHandler):
         monkeypatch.setattr(handler, "_should_handle", lambda *_: False)
-    demo.populate()
+    fill_with_demo()
     return live_server.url
 
 
 def faults_of(page):
-    page.evaluate(AXE_SCRIPT)
     faults = page.evaluate(GRAVE_FINDINGS)
     if (width := page.evaluate("document.documentElement.scrollWidth")) > page.viewport_size["width"]:
         faults.append(f"scrolls sideways: {width} px")
@@ -57,6 +63,7 @@ def test_every_page_is_accessible_quiet_and_fits_a_phone(site, open_page):
         assert pages.keys() - seen, f"The {role} has no page of their own"
         page = open_page(f"{site}/", None if role == "visitor" else client)
         page.on("console", note_error)
+        page.add_init_script(WITH_AXE)
         for kind, address in pages.items():
             if kind not in seen or kind in SEEN_AGAIN:
                 page.emulate_media(color_scheme=(scheme := next(schemes)))

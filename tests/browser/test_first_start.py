@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.conftest import POLL_MS
 from tests.browser.protocol_page import give_result, save, seat_players, tap
 from tests.server import serving
 
@@ -14,7 +15,7 @@ def test_from_the_first_start_to_a_leaderboard_that_follows(tmp_path, open_page)
         page.locator("main button.primary").tap()
         expect(page.locator(".brand")).to_have_text("Подвал")
 
-        watcher = open_page(f"{site.url}/rating/")
+        watcher = open_page(f"{site.url}/rating/", with_clock=True)
         expect(watcher.locator("#live")).not_to_contain_text("Ёжик")
 
         page.goto(site.url)
@@ -31,8 +32,9 @@ def test_from_the_first_start_to_a_leaderboard_that_follows(tmp_path, open_page)
         expect(page.locator("#s6-points")).to_contain_text("2,8")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         save(page)
+        watcher.clock.fast_forward(POLL_MS)
 
         # 100 × 2.8 / 1 + 0.25. Red has every win, so its coefficient is 1.
-        expect(watcher.locator("#live tbody tr").first).to_contain_text("Ёжик", timeout=15_000)
+        expect(watcher.locator("#live tbody tr").first).to_contain_text("Ёжик")
         expect(watcher.locator("#live tbody tr").first).to_contain_text("280,25")
         assert "Traceback" not in site.errors

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from clubsite.club.models import Club, Player
+from tests.browser.conftest import RETRY_MS
 from tests.browser.protocol_page import give_result, name_field, names_shown, save, seat_players, tap
 from tests.tournaments.factories import ROLES, TEN, make_event, make_game
 from tournaments.models import Attendance, Game
@@ -36,7 +37,7 @@ def test_by_keyboard_alone(address, judge, open_page):
 
 
 def test_a_reload_and_a_lost_answer_make_one_whole_game(address, judge, open_page):
-    page = open_page(address, judge)
+    page = open_page(address, judge, with_clock=True)
     seat_players(page)
     give_result(page)
     page.reload()
@@ -53,6 +54,7 @@ def test_a_reload_and_a_lost_answer_make_one_whole_game(address, judge, open_pag
     page.locator("#save").tap()
     expect(page.locator("[data-unsent]")).to_be_visible()
     page.unroute("**/protocol/")
+    page.clock.fast_forward(RETRY_MS)
     page.wait_for_url("**/games/*/")
     assert stored() == THE_GAME
     page.goto(address)

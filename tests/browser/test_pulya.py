@@ -2,12 +2,13 @@ from playwright.sync_api import expect
 
 from clubsite.club.models import Player
 from preferans.models import Pulya
+from tests.browser.conftest import POLL_MS
 from tests.preferans.examples import FOUR, stored_result
 
 
 def test_a_sheet_goes_from_the_calculator_to_the_club_s_list(live_server, judge, open_page):
     Player.objects.create(name="Ёжик")
-    watcher = open_page(f"{live_server.url}/preferans/games/")
+    watcher = open_page(f"{live_server.url}/preferans/games/", with_clock=True)
     page = open_page(f"{live_server.url}/preferans/calculator/", signed_in_as=judge)
     expect(page.locator("[name=name_4]")).to_be_hidden()
     page.get_by_role("radio", name="Ленинград").check()
@@ -40,4 +41,5 @@ def test_a_sheet_goes_from_the_calculator_to_the_club_s_list(live_server, judge,
     page.get_by_role("button", name="Сохранить").tap()
     expect(page.get_by_text("Пуля сохранена.")).to_be_visible()
     assert stored_result(Pulya.objects.get()) == FOUR.result
-    expect(watcher.locator("#live")).to_contain_text("Ёжик +164", timeout=15_000)
+    watcher.clock.fast_forward(POLL_MS)
+    expect(watcher.locator("#live")).to_contain_text("Ёжик +164")

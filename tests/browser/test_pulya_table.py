@@ -4,6 +4,7 @@ from clubsite.club.models import Link
 from preferans.models import DealRecord, Pulya
 from preferans.table.playing import add_deal, open_table
 from preferans.table.rights import CLUB_SCOPE
+from tests.browser.conftest import POLL_MS, RETRY_MS
 from tests.preferans.examples import DAY, stored_result
 
 NAMES = ["Юг", "Запад", "Восток"]
@@ -37,7 +38,7 @@ def test_a_game_is_played_to_its_close_while_another_phone_watches(live_server, 
     page.get_by_role("button", name="Начать игру").tap()
     page.wait_for_selector("#deal [data-step=bid]", state="hidden")
     expect(page.locator(SCORE)).to_have_text(["0", "0", "0"])
-    watcher = open_page(page.url)
+    watcher = open_page(page.url, with_clock=True)
     expect(watcher.locator("#deal")).to_have_count(0)
 
     # The longest ordinary contract, with two whisters. Pool 2 is 20 whists; the whisters write 6 and 2.
@@ -65,14 +66,15 @@ def test_a_game_is_played_to_its_close_while_another_phone_watches(live_server, 
     expect(page.locator(".pulya-total tbody td.num")).to_have_text(
         ["−28", "−56,00", "+66", "+132,00", "−38", "−76,00"]
     )
-    expect(watcher.locator("#table-state")).to_have_count(0, timeout=15_000)
-    expect(watcher.locator(".pulya-total tbody td.num")).to_have_text(["−28", "+66", "−38"], timeout=15_000)
+    watcher.clock.fast_forward(POLL_MS)
+    expect(watcher.locator("#table-state")).to_have_count(0)
+    expect(watcher.locator(".pulya-total tbody td.num")).to_have_text(["−28", "+66", "−38"])
     assert stored_result(Pulya.objects.get(running=False)) == [-28, 66, -38]
 
 
 def test_a_half_entered_deal_outlives_a_poll_a_reload_and_a_second_phone(live_server, open_page):
     pulya = open_table("sochi", NAMES, DAY, target=20)
-    page = open_page(live_server.url + Link.current(pulya.write_scope).path)
+    page = open_page(live_server.url + Link.current(pulya.write_scope).path, with_clock=True)
     tap(page, who=2, bid=7)
     add_deal(pulya, {"kind": "misere", "declarer": 0, "taken": 0})
     poll(page)
@@ -88,6 +90,7 @@ def test_a_half_entered_deal_outlives_a_poll_a_reload_and_a_second_phone(live_se
     page.get_by_role("button", name="Записать").tap()
     expect(page.locator("[data-unsent]")).to_be_visible()
     page.context.set_offline(False)
-    expect(page.locator(".table-last")).to_contain_text("Восток: игра на 7", timeout=15_000)
+    page.clock.fast_forward(RETRY_MS)
+    expect(page.locator(".table-last")).to_contain_text("Восток: игра на 7")
     expect(page.locator("[name=who]:checked")).to_have_count(0)
     assert DealRecord.objects.count() == 2

@@ -9,6 +9,7 @@ from clubsite.club.models import Account, Club, Season
 from clubsite.club.writing import LEDGERS, writing
 from clubsite.portal import demo
 from preferans.models import Pulya
+from tests.demo_club import fill_with_demo
 from tournaments.hall.timetable import Timetable
 from tournaments.models import Event, Game, Seat
 from tournaments.results.rating import club_rating
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.django_db
 
 
 def test_the_club_has_something_of_everything():
-    demo.populate()
+    fill_with_demo()
     assert Game.objects.get(status="draft").log.length
     games = Game.objects.exclude(status="draft").prefetch_related("seats")
     assert games.exclude(log=None).count() == 3
@@ -50,18 +51,18 @@ def test_the_club_has_something_of_everything():
 
 
 def test_it_is_the_same_club_every_time():
-    def ratings():
+    def ratings(fill):
         with transaction.atomic():
-            demo.populate()
+            fill()
             rows = [(row.player.name, row.figures) for row in club_rating().rows]
             transaction.set_rollback(True)
         return rows
 
-    assert ratings() == ratings()
+    assert ratings(fill_with_demo) == ratings(demo.populate)
 
 
 def test_each_call_issues_new_working_passwords():
-    demo.populate()
+    fill_with_demo()
     assert not any(account.has_usable_password() for account in Account.objects.all())
     old, new = demo.logins(), demo.logins()
     rights = []
@@ -75,7 +76,7 @@ def test_each_call_issues_new_working_passwords():
 
 def test_links_lead_somewhere(visitor):
     """Follows one link of every shape, from the home page on."""
-    demo.populate()
+    fill_with_demo()
     queue, shapes = ["/"], set()
     for url in queue:
         page = visitor.get(url)
@@ -99,7 +100,7 @@ def figures(games):
 
 
 def test_printed_protocols_are_scored_as_each_games_own_page_is():
-    demo.populate()
+    fill_with_demo()
     for event in Event.objects.filter(slug__in=["cup", "teams"]):
         games = list(Game.objects.filter(stage__event=event).prefetch_related("seats"))
         alone = {game.pk: score_game(game, list(game.seats.all())) for game in games}

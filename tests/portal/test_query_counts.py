@@ -9,11 +9,11 @@ from django.test.signals import template_rendered
 
 from clubsite.club.models import Account, Club, Player, Season
 from clubsite.club.writing import writing
-from clubsite.portal import demo
 from clubsite.portal.demo import club as demo_club
 from clubsite.portal.demo.mafia import Dealer
 from clubsite.portal.demo.preferans import play_pulyas
 from tests.crawl import ROLES, crawl, demo_client
+from tests.demo_club import fill_with_demo
 from tournaments.models import Event, Game, RosterPlace, Stage
 from tournaments.rules.presets import EVENING_PRESET
 
@@ -71,8 +71,7 @@ def queries_of(client, address):
 def test_every_page_makes_as_many_queries_in_a_large_club_as_in_a_small_one(db, monkeypatch):
     # The test client would copy the context of every template, which nothing here reads.
     monkeypatch.setattr(template_rendered, "send", lambda **_: None)
-    monkeypatch.setattr(demo_club, "SEASON_WEEKS", 4)
-    demo.populate()
+    fill_with_demo(season_weeks=4)
     clients = {role: demo_client(role) for role in ROLES}
     pages = {}
     for role, client in clients.items():

@@ -10,9 +10,8 @@ from django.db.models import QuerySet
 from django.test.signals import template_rendered
 
 from clubsite.club.models import Player, Season
-from clubsite.portal import demo
-from clubsite.portal.demo import club as demo_club
 from tests.crawl import demo_client, is_file, is_page, kind_of, links_of
+from tests.demo_club import fill_with_demo
 from tournaments.models import Event, Stage, Team
 
 MARKUP = "<b>Ъ"
@@ -50,8 +49,7 @@ def texts_in(response):
 def test_in_every_page_and_download(db, monkeypatch):
     # The test client would copy the context of every template, which nothing here reads.
     monkeypatch.setattr(template_rendered, "send", lambda **_: None)
-    monkeypatch.setattr(demo_club, "SEASON_WEEKS", 4)
-    demo.populate()
+    fill_with_demo(season_weeks=4)
     for model in (Player, Team, Season, Stage, Event):
         rows = list(model.objects.exclude(name=""))
         for row in rows:
