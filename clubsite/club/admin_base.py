@@ -22,7 +22,8 @@ TYPED_NUMBERS: dict[Any, Any] = {models.DecimalField: {"form_class": NumberField
 #: Each gives the rows of history that a game keeps from a viewer, who may be an owner that plays in it.
 SECRET_CHANGES: list[Callable[[Viewer], models.Q]] = []
 
-#: Django's own headings, listed so that our catalogue rewords them: its Russian leaves the noun undeclined.
+#: Django's own words, listed so that our catalogue rewords them: its Russian takes every noun
+#: for a masculine nominative.
 REWORDED = (
     gettext_noop("Add %s"),
     gettext_noop("Add %(name)s"),
@@ -30,6 +31,16 @@ REWORDED = (
     gettext_noop("Select %s to change"),
     gettext_noop("Select %s to view"),
     gettext_noop("View %s"),
+    gettext_noop("The {name} “{obj}” was added successfully."),
+    gettext_noop("The {name} “{obj}” was added successfully. You may add another {name} below."),
+    gettext_noop("The {name} “{obj}” was changed successfully."),
+    gettext_noop("The {name} “{obj}” was changed successfully. You may edit it again below."),
+    gettext_noop("The {name} “{obj}” was changed successfully. You may add another {name} below."),
+    gettext_noop("The %(name)s “%(obj)s” was deleted successfully."),
+    gettext_noop("You may edit it again below."),
+    gettext_noop("Successfully deleted %(count)d %(items)s."),
+    gettext_noop("Cannot delete %(name)s"),
+    gettext_noop("%(name)s with ID “%(key)s” doesn’t exist. Perhaps it was deleted?"),
 )
 
 
