@@ -7,19 +7,24 @@ from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from django.views import defaults
+
+from clubsite.club.api.problems import is_for_api, problem
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if _is_outage(sys.exception()):
-        return _page(request, "503.html", 503)
-    return _page(request, "500.html", 500)
+        return _unavailable(request)
+    return _answer(request, 500, _("Something broke on the site. The cause is in its log."))
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     # Django blames the request when a session cannot be stored.
     if _is_outage(exception):
-        return _page(request, "503.html", 503)
+        return _unavailable(request)
+    if is_for_api(request):
+        return problem(400, _("The request could not be read") + ".")
     return defaults.bad_request(request, exception)
 
 
@@ -34,11 +39,21 @@ def _is_outage(error: BaseException | None) -> bool:
     return False
 
 
-def _page(request: HttpRequest, template: str, status: int) -> HttpResponse:
-    # Without the request, whose context processors lead to the database.
-    text = render_to_string(template, {"typed": _typed(request), "is_reading": request.method == "GET"})
-    headers = {"Cache-Control": "no-store"} | ({"Retry-After": "10"} if status == 503 else {})
-    return HttpResponse(text, status=status, headers=headers)
+def _unavailable(request: HttpRequest) -> HttpResponse:
+    response = _answer(request, 503, _("The database is unavailable. Try again in a minute."))
+    response["Retry-After"] = "10"
+    return response
+
+
+def _answer(request: HttpRequest, status: int, in_short: str) -> HttpResponse:
+    if is_for_api(request):
+        response = problem(status, in_short)
+    else:
+        # Without the request, whose context processors lead to the database.
+        context = {"typed": _typed(request), "is_reading": request.method == "GET"}
+        response = HttpResponse(render_to_string(f"{status}.html", context), status=status)
+    response["Cache-Control"] = "no-store"
+    return response
 
 
 def _typed(request: HttpRequest) -> list[tuple[str, str]]:

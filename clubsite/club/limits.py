@@ -1,20 +1,22 @@
-"""Turns away a request that is too large, or whose address no database could look up."""
+"""Turns away a request that is too large, has a method that no page uses, or an impossible address."""
 
 from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import BadRequest
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from clubsite.club.access import viewer_of
+from clubsite.club.api.problems import is_for_api, problem
 
 MEGABYTE = 2**20
 LARGEST_FORM = 2 * MEGABYTE
 LARGEST_KEY = 2**63 - 1
-#: It checks its own addresses, so as to refuse them in JSON.
-API = "/api/v1/"
+#: Views tell only POST from the rest, so they would take any other method for GET.
+METHODS = ("GET", "HEAD", "POST")
 
 
 class LimitsMiddleware:
@@ -22,18 +24,27 @@ class LimitsMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        has_nul = "\0" in request.path or "%00" in request.META.get("QUERY_STRING", "")
-        if has_nul and not request.path.startswith(API):
-            raise BadRequest("A NUL in the address")
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and int(length) > LARGEST_FORM:
             # Organisers import whole seasons, as files or as pasted cells.
             limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if viewer_of(request).is_organiser else LARGEST_FORM
             if int(length) > limit:
-                return render(request, "club/too_large.html", {"limit": limit // MEGABYTE}, status=413)
+                return _too_large(request, limit // MEGABYTE)
+        # The API checks its own methods and addresses.
+        if not is_for_api(request):
+            if request.method not in METHODS:
+                return HttpResponseNotAllowed(METHODS)
+            if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+                raise BadRequest("A NUL in the address")
         return self.get_response(request)
 
     def process_view(self, request: HttpRequest, view: Any, args: Any, parts: dict[str, Any]) -> None:
         too_large = any(isinstance(part, int) and part > LARGEST_KEY for part in parts.values())
-        if too_large and not request.path.startswith(API):
+        if too_large and not is_for_api(request):
             raise Http404
+
+
+def _too_large(request: HttpRequest, megabytes: int) -> HttpResponse:
+    if is_for_api(request):
+        return problem(413, _("The request is larger than %(limit)s MB.") % {"limit": megabytes})
+    return render(request, "club/too_large.html", {"limit": megabytes}, status=413)

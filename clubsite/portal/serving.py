@@ -8,15 +8,16 @@ from ipaddress import IPv4Address
 from typing import Any
 
 import ifaddr
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from clubsite.club.rules.messages import Message, Refusal
+from clubsite.portal import oversize
 
 EVERY_NETWORK = "0.0.0.0"
 #: Every watching phone keeps a connection open. Windows has no poll(), and its select() stops at 512.
 CONNECTIONS = 500 if sys.platform == "win32" else 1000
-LARGEST_BODY = 20 * 1024 * 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -49,15 +50,17 @@ def network_urls(port: int) -> list[str]:
 def serve(listener: socket.socket) -> None:
     """Answer requests until interrupted."""
     _allow_open_files(4 * CONNECTIONS)
-    create_server(
+    server: Any = create_server(
         get_wsgi_application(),
         sockets=[listener],
         threads=8,
         connection_limit=CONNECTIONS,
         asyncore_use_poll=True,
-        max_request_body_size=LARGEST_BODY,
+        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1,
         **proxy_trust(),
-    ).run()
+    )
+    server.channel_class = oversize.Channel
+    server.run()
 
 
 def proxy_trust() -> dict[str, Any]:

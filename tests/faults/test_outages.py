@@ -1,5 +1,6 @@
 """The database is gone for a while, or its disk is full."""
 
+import json
 import re
 import sys
 from contextlib import closing, contextmanager
@@ -86,8 +87,11 @@ def test_while_the_database_is_gone_the_page_keeps_the_protocol_and_the_log_has_
         with outage:
             kept = kept_form(judge.post(site, NEW_GAME, data), data)
             kept = kept_form(judge.send(site, NEW_GAME, kept), data)
-            for path in ("/", "/rating/", "/no/such/page/", "/api/v1/players"):
+            for path in ("/", "/rating/", "/no/such/page/"):
                 assert UNAVAILABLE in judge.get(site, path).text, path
+            for path in ("/api/v1/players/", "/api/v1/players"):
+                answer = judge.get(site, path)
+                assert (answer.status, json.loads(answer.text)["error"]) == (503, "service_unavailable")
             styles = re.findall(r"/static/[^\"]+\.css[^\"]*", judge.get(site, "/").text)
             assert {judge.get(site, path).status for path in styles} == {200}
             signing_in = judge.post(site, "/login/", {"username": "judge1", "password": "тайное-слово"})

@@ -1,4 +1,4 @@
-"""What every reply shares: errors, the cache, ETags, and reading from other origins."""
+"""What every reply shares: the cache, ETags, and reading from other origins."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -7,31 +7,24 @@ from typing import Any
 
 from django.core.cache import cache
 from django.db import models
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
 from clubsite.club.access import club_of, viewer_of
+from clubsite.club.api.problems import CORS, JSON, problem
 from clubsite.club.models import Club
 from tournaments.models import GameLog
 
 View = Callable[..., HttpResponse]
 METHODS = "GET, HEAD, OPTIONS"
-JSON = "application/json; charset=utf-8"
-#: With `*`, browsers show another origin no reply to a request that carried cookies.
-CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag"}
 PREFLIGHT = {
     "Access-Control-Allow-Methods": METHODS,
     "Access-Control-Allow-Headers": "If-None-Match, Accept-Language, Content-Type, Cache-Control",
     "Access-Control-Max-Age": "86400",
 }
-
-
-def problem(status: int, message: str) -> HttpResponse:
-    body = {"error": HTTPStatus(status).name.lower(), "message": message}
-    return JsonResponse(body, status=status, content_type=JSON, json_dumps_params={"ensure_ascii": False})
 
 
 def served(view: View) -> View:

@@ -1,9 +1,12 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import URLPattern, is_valid_path, path, re_path
 from django.utils.translation import gettext as _
 from django.views.generic import RedirectView, TemplateView
 
-from clubsite.portal.api.replies import problem, served
+from clubsite.club.api.problems import problem
+from clubsite.portal.api.replies import served
 from clubsite.portal.api.v1 import api
 
 
@@ -18,8 +21,10 @@ def _routes() -> list[URLPattern]:
     routes = [route for route in api.urls[0] if isinstance(route, URLPattern)]
     for route in routes:
         # Ninja's own root only raises a 404, but the schema's paths are made from its address.
-        is_root = route.name == "api-root"
-        route.callback = RedirectView.as_view(pattern_name="api-docs") if is_root else served(route.callback)
+        view: Any = (
+            RedirectView.as_view(pattern_name="api-docs") if route.name == "api-root" else route.callback
+        )
+        route.callback = served(view)
     return routes
 
 

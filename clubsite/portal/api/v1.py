@@ -12,7 +12,7 @@ from ninja.responses import NinjaJSONEncoder
 
 import preferans.api
 from clubsite.club.api import people
-from clubsite.portal.api.replies import problem
+from clubsite.club.api.problems import problem
 from tournaments.api import events, games, standings
 
 DESCRIPTION = """Read-only, for bots and stream overlays. It shows what the pages would show the same reader.
@@ -20,7 +20,7 @@ DESCRIPTION = """Read-only, for bots and stream overlays. It shows what the page
 * Decimals are strings. Labels and messages follow `Accept-Language`: Russian, or `en`.
 * Lists take `limit` and `offset`, and give `count`, `next` and `items`.
 * Send a reply's `ETag` back in `If-None-Match` to get 304 while it stands.
-* An error is `{"error": "not_found", "message": "…"}`, with the status 400, 403, 404 or 405.
+* An error is `{"error": "not_found", "message": "…"}`, with the status 400, 403, 404, 405, 413, 500 or 503.
 """
 
 
