@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from clubsite.club.access import Viewer
-from clubsite.club.forms import DayInput, new_token
+from clubsite.club.forms import DayInput, HiddenField, new_token
 from clubsite.club.models import Player
 from clubsite.club.nicknames import NicknameForm, Roll
 from clubsite.club.rules.messages import Refusal
@@ -33,8 +33,8 @@ class _Clash(Exception):
 
 
 class GameForm(SheetForm):
-    token = forms.RegexField(r"^[0-9a-zA-Z]{1,64}\Z", widget=forms.HiddenInput, initial=new_token)
-    version = forms.CharField(widget=forms.HiddenInput, required=False)
+    token = forms.RegexField(r"^[0-9a-zA-Z]+\Z", max_length=64, widget=forms.HiddenInput, initial=new_token)
+    version = HiddenField(required=False)
 
     def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
         super().__init__(data, **options)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from clubsite.club.access import viewer_of
 from clubsite.club.models import Fact
+from clubsite.club.models.named import KEY_LENGTH
 from clubsite.club.rules.messages import Refusal
 from clubsite.club.rules.numbers import parse_decimal, trimmed
 from clubsite.club.wording import localised, say
@@ -22,6 +23,15 @@ F = TypeVar("F", bound=Fact)
 def new_token() -> str:
     """Identifies one filling-in of a form, so that sending it twice makes one record."""
     return secrets.token_hex(16)
+
+
+class HiddenField(forms.CharField):
+    """What a page sends back by itself: a version, a token or a name's key."""
+
+    widget = forms.HiddenInput
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=KEY_LENGTH, **options)
 
 
 class NumberField(forms.DecimalField):
@@ -54,7 +64,7 @@ class DayInput(forms.DateInput):
 class FactForm(forms.ModelForm[F]):
     """Refuses, once, to overwrite what somebody else saved while this form was open."""
 
-    version = forms.CharField(widget=forms.HiddenInput, required=False)
+    version = HiddenField(required=False)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

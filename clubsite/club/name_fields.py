@@ -4,9 +4,12 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator
 from django.utils.translation import gettext as _
 
+from clubsite.club.forms import HiddenField
 from clubsite.club.models import Player
+from clubsite.club.models.named import KEY_LENGTH
 from clubsite.club.rules.names import name_key, similar_names
 
 
@@ -40,6 +43,7 @@ class KnownPlayerField(forms.ModelChoiceField[Player]):
     def to_python(self, value: Any) -> Player | None:
         if not name_key(value or ""):
             return None
+        MaxLengthValidator(KEY_LENGTH)(value)
         if player := Player.named(value):
             return player
         unknown = _("The club has no player “%(name)s”.") % {"name": value.strip()}
@@ -49,7 +53,7 @@ class KnownPlayerField(forms.ModelChoiceField[Player]):
 class NearNameCheck(forms.Form):
     """Questions, once, a new nickname that looks like a known one."""
 
-    questioned = forms.CharField(widget=forms.HiddenInput, required=False)
+    questioned = HiddenField(required=False)
 
     def question_near_name(self, name: str, but: int | None = None) -> None:
         if self.data.get("questioned") != name_key(name) and (question := _did_you_mean(name, but)):

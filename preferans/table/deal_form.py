@@ -8,7 +8,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from clubsite.club.forms import NumberField, new_token
+from clubsite.club.forms import HiddenField, NumberField, new_token
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.rules.numbers import trimmed
 from preferans.models import DealRecord, Pulya
@@ -34,9 +34,9 @@ class TricksRow:
 
 
 class DealForm(forms.Form):
-    token = forms.RegexField(r"^[0-9a-zA-Z]{1,64}\Z", widget=forms.HiddenInput, initial=new_token)
+    token = forms.RegexField(r"^[0-9a-zA-Z]+\Z", max_length=64, widget=forms.HiddenInput, initial=new_token)
     #: What the author saw: the table's position for a new deal, the stored version for a correction.
-    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+    seen = HiddenField(required=False)
 
     def __init__(self, data: Mapping[str, Any] | None, pulya: Pulya, deal: DealRecord | None = None) -> None:
         self.pulya, self.deal, self.rules = pulya, deal, pulya.rules()

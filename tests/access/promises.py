@@ -1,11 +1,12 @@
 """Who may use each address, as docs/security.md and the pages' own manuals promise."""
 
-ORGANISERS = {"organiser", "owner"}
+OWNERS = {"owner"}
+ORGANISERS = {"organiser"} | OWNERS
 JUDGES = {"judge"} | ORGANISERS
 #: The holders of a link to the pulya in the address, and of one to the mafia table in the address.
 AT_THE_PULYA = {"pulya link"} | JUDGES
 AT_THE_TABLE = {"judge's link"} | JUDGES
-ANYONE = {"visitor"} | AT_THE_PULYA | AT_THE_TABLE
+ANYONE = {"visitor", "password link"} | AT_THE_PULYA | AT_THE_TABLE
 NOBODY = set()
 
 
@@ -76,8 +77,25 @@ PROMISES = {
     # Without the right to write, these two show only what is public, or how to get a link.
     PULYA + "share/": (ANYONE, AT_THE_PULYA),
     "preferans/open/": (ANYONE, JUDGES),
-    # Only for the holder of a password link.
-    "welcome/": (NOBODY, NOBODY),
-    "club/backups/": ({"owner"}, {"owner"}),
-    "admin/": ({"owner"}, {"owner"}),
+    "welcome/": ({"password link"}, {"password link"}),
+    "club/backups/": (OWNERS, OWNERS),
+    "admin/": (OWNERS, OWNERS),
+}
+#: These have no record to find.
+NOT_FOUND = {"setup/<token>/", "api/<url>"}
+RUNNING = "a judge's running game"
+
+#: Where the answer depends on whose record the address names. `World.others` has the records.
+OTHER_RECORDS = {
+    "another table's game": dict.fromkeys(under("games/<pk>/", "edit/ discard/"), (JUDGES, JUDGES)),
+    "another event": dict.fromkeys([EVENT + "protocol/", "games/<pk>/edit/"], (JUDGES, JUDGES)),
+    "another pulya": {**dict.fromkeys(PULYA_PAGES, (JUDGES, JUDGES)), PULYA + "share/": (ANYONE, JUDGES)},
+    RUNNING: {
+        **dict.fromkeys(under("games/<pk>/", ". watch/"), (ANYONE, ANYONE)),
+        "games/<pk>/take-over/": (ORGANISERS, ORGANISERS),
+        **dict.fromkeys(under("games/<pk>/", "edit/ discard/ annul/ ruling/ restore/"), (NOBODY, NOBODY)),
+    },
+    "an owner": dict.fromkeys(
+        under("club/staff/<pk>/", ". invitation/ deactivate/ activate/"), (NOBODY, NOBODY)
+    ),
 }

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
+from clubsite.club.forms import HiddenField
 from clubsite.club.wording import say
 from tournaments.admin.base import OnceForm
 from tournaments.models import Game, Seat
@@ -48,7 +49,7 @@ class SeatFormSet(forms.BaseInlineFormSet[Seat, Game, "forms.ModelForm[Seat]"]):
 
     def add_fields(self, form: "forms.ModelForm[Seat]", index: int | None) -> None:
         super().add_fields(form, index)
-        form.fields["id"] = forms.CharField(widget=forms.HiddenInput, required=False, disabled=True)
+        form.fields["id"] = HiddenField(required=False, disabled=True)
 
     def _filled(self) -> list["forms.ModelForm[Seat]"]:
         return [form for form in self.forms if form.has_changed()]

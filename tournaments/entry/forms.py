@@ -1,19 +1,39 @@
 """The fields of a protocol: one form for the game, and one for each seat."""
 
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 from django import forms
+from django.utils.choices import BaseChoiceIterator
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.club.forms import DayInput, NumberField
+from clubsite.club.forms import DayInput, HiddenField, NumberField
 from clubsite.club.nicknames import NicknameForm, guest_mark
 from tournaments.models import Event, Game, Seat
 from tournaments.models.game import NOTES_LENGTH, NUMBER_LIMIT, REASON_LENGTH, ROLE_NAMES, WINNER_NAMES
 from tournaments.rules.presets import AMOUNT_LIMIT, PLACES
 from tournaments.rules.protocol import BEST_MOVE_SEATS, REMOVAL_FOULS, SEATS, Role
 
-_SEAT_CHOICES = [(seat, seat) for seat in SEATS]
+
+class _Fixed(BaseChoiceIterator):
+    """Choices that forms share. A list would be copied, item by item, for each of a protocol's forms."""
+
+    def __init__(self, choices: Iterable[tuple[Any, Any]]) -> None:
+        self.choices = tuple(choices)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.choices)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+_SEAT_CHOICES = _Fixed((seat, seat) for seat in SEATS)
+_GRANTING = _Fixed([("", _("By the rules")), (True, _("Granted")), (False, _("Withheld"))])
 
 
 def _amount(label: Any) -> NumberField:
@@ -39,18 +59,15 @@ def _text(label: Any) -> forms.CharField:
 
 
 class SeatForm(NicknameForm):
-    role = forms.ChoiceField(choices=ROLE_NAMES, required=False)
-    fouls = _counted(_("Fouls"), [(count, count) for count in range(REMOVAL_FOULS + 1)], empty_value=0)
+    role = forms.ChoiceField(choices=_Fixed(ROLE_NAMES.items()), required=False)
+    fouls = _counted(_("Fouls"), _Fixed((count, count) for count in range(REMOVAL_FOULS + 1)), empty_value=0)
     removed = forms.BooleanField(label=_("Removal"), required=False)
     forfeit = forms.BooleanField(label=_("Forfeit"), required=False)
     bonus = _amount(_("Bonus"))
     bonus_reason = _reason()
     penalty = _amount(_("Penalty"))
     penalty_reason = _reason()
-    auto_bonus = forms.NullBooleanField(
-        label=_("Automatic bonus"),
-        widget=forms.Select(choices=[("", _("By the rules")), (True, _("Granted")), (False, _("Withheld"))]),
-    )
+    auto_bonus = forms.NullBooleanField(label=_("Automatic bonus"), widget=forms.Select(choices=_GRANTING))
 
     #: The fields that are folded away until the seat is opened.
     FOLDED = (
@@ -102,9 +119,9 @@ class SeatForm(NicknameForm):
 
 
 class GameForm(forms.Form):
-    token = forms.RegexField(r"^[0-9a-f]{32}\Z", required=False, widget=forms.HiddenInput)
+    token = forms.RegexField(r"^[0-9a-f]{32}\Z", max_length=32, required=False, widget=forms.HiddenInput)
     #: `Game.stored_version()` when the editing began.
-    version = forms.CharField(required=False, widget=forms.HiddenInput)
+    version = HiddenField(required=False)
 
     stage = forms.ModelChoiceField[Any](None, label=_("Stage"), empty_label=None)
     date = forms.DateField(label=_("Date"), required=False, widget=DayInput)

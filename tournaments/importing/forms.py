@@ -8,6 +8,7 @@ from django import forms
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 
+from clubsite.club.models.named import KEY_LENGTH
 from clubsite.club.nicknames import Roll
 from clubsite.club.rules.names import NAME_LENGTH, name_key, tidy_name
 from clubsite.club.spreadsheets.grid import column_name
@@ -111,12 +112,14 @@ class PlayersForm(forms.Form):
             offered = [("", _("A new player")), *((other, other) for other in each.lookalikes)]
             self.fields[name] = forms.CharField(
                 required=False,
+                max_length=KEY_LENGTH,
                 initial=meant if meant in each.lookalikes else "",
                 widget=forms.RadioSelect(choices=offered),
             )
             hint = _("Or another nickname") if each.lookalikes else _("A new player")
             self.fields[f"{name}-typed"] = forms.CharField(
                 required=False,
+                max_length=KEY_LENGTH,
                 initial="" if meant in each.lookalikes else meant,
                 widget=forms.TextInput({"list": "names", "placeholder": hint, "autocomplete": "off"}),
             )

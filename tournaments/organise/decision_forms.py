@@ -10,7 +10,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.access import ALL_SEEING
-from clubsite.club.forms import F, FactForm, NumberField, new_token
+from clubsite.club.forms import F, FactForm, HiddenField, NumberField, new_token
 from clubsite.club.models import Player
 from clubsite.club.rules.names import NAME_LENGTH, name_key, similar_names, tidy_name
 from tournaments.models import Adjustment, Event, Game, RosterPlace, Seat, Stage, Substitution
@@ -126,7 +126,7 @@ class AdjustmentForm(DecisionForm[Adjustment]):
         initial="penalty",
         widget=forms.RadioSelect,
     )
-    filling = forms.CharField(widget=forms.HiddenInput)
+    filling = HiddenField()
     field_order = ["stage", "player", "kind"]
 
     class Meta:

@@ -8,6 +8,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from clubsite.club.forms import HiddenField
 from clubsite.club.models import Alias
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.wording import say
@@ -24,7 +25,7 @@ LARGEST_SEED = 2**31 - 1
 class SeatingForm(forms.Form):
     """Refuses, once, to act on a seating other than the one that its page showed."""
 
-    version = forms.CharField(widget=forms.HiddenInput, required=False)
+    version = HiddenField(required=False)
 
     def __init__(self, seating: Seating, data: Any = None) -> None:
         super().__init__(data and data.copy(), initial={"version": seating.version})

@@ -110,7 +110,8 @@ def draft_discard(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = viewer_of(request)
     with writing(viewer.account):
         game = Game.objects.visible_to(viewer).filter(pk=pk).first()
-        rights.require(game is None or rights.may_write(viewer, game))
+        # A draft that is gone was discarded by this request's first try. Somebody else's is not gone.
+        rights.require(rights.may_write(viewer, game) if game else not Game.objects.filter(pk=pk).exists())
         if game and not game.is_draft:
             messages.error(request, _("This game is already saved. It can be annulled, but not deleted."))
             return redirect(game)

@@ -1,0 +1,117 @@
+"""A club with a real record behind every address, and a client for each role."""
+
+import re
+
+from django.apps import apps
+from django.contrib.contenttypes.models import ContentType
+
+from clubsite.club import invitations
+from clubsite.club.models import Account, Link, Player, Season
+from preferans.table.playing import add_deal, open_table
+from tests.conftest import client_for
+from tests.tournaments.factories import DAY, TEN, make_event, make_game
+from tests.tournaments.floor.hall import OTHERS, phone_at, phone_with, play, seat_twenty
+from tournaments.models import (
+    Adjustment,
+    GameLog,
+    Import,
+    Membership,
+    Substitution,
+    Team,
+    Upload,
+    Wish,
+    Withdrawal,
+)
+
+OWNER = {"role": "organiser", "is_staff": True, "is_superuser": True}
+
+
+class World:
+    def __init__(self):
+        season = Season.objects.create(name="2025", starts_on=DAY.replace(month=1))
+        self.cup, evening = make_event(), make_event("club", slug="evening")
+        stage = self.cup.stages.get()
+        seat_twenty(stage)
+        game, player, other = play(self.cup, 1, 1), Player.named(TEN[0]), Player.named(OTHERS[0])
+        running = play(self.cup, 2, 1, status="draft", author=Account.objects.create_user("host"))
+        for each in (game, running):
+            GameLog.objects.create(game=each)
+        self.pulya, deal = self._pulya(player)
+        team = Team.objects.create(event=self.cup, name="Птицы")
+        Membership.objects.create(team=team, player=player)
+        colleague = Account.objects.create_user("colleague")
+        self.invitation = invitations.invite(colleague, None)
+        upload = Upload.objects.create(token="uploaded", by=colleague, choices={"name": "Архив"})
+        sheet = upload.files.create(name="games.csv", data="seat,player,role\n1,Аист,don\n".encode())
+        self.query = {"club/uploads/<token>/columns/": f"?sheet={sheet.pk}-0"}
+        spare = Player.objects.create(name="Лось")
+        #: By the parameter's name, alone or after the part of the path before it.
+        self.values = {
+            **dict.fromkeys(["stages/pk", "seating/pk", "before"], stage.pk),
+            **dict.fromkeys(["players/slug", "player"], player.slug),
+            **dict.fromkeys(["key", "tables/pk"], self.pulya.pk),
+            **dict.fromkeys(["team", "teams/pk"], team.pk),
+            "vs/player": other.slug,
+            "games/pk": game.pk,
+            "running/pk": running.pk,
+            "slug": self.cup.slug,
+            "events/pk": self.cup.pk,
+            "players/pk": player.pk,
+            "seasons/pk": season.pk,
+            "staff/pk": colleague.pk,
+            "deal_key": deal.pk,
+            "kind": "poster",
+            "link/token": self.invitation.path.split("/")[2],
+            "uploads/token": upload.token,
+            "imports/pk": Import.objects.create(event=self.cup, sources="games.csv", games=0).pk,
+            "wishes/row": Wish.objects.create(event=self.cup, player=player, other=other).pk,
+            "drop-out/row": Withdrawal.objects.create(stage=stage, player=other, from_round=3).pk,
+            "adjustments/pk": Adjustment.objects.create(stage=stage, player=player, amount=1, reason="Да").pk,
+            "substitutions/pk": Substitution.objects.create(
+                stage=stage, replaced=player, substitute=spare, first_round=3
+            ).pk,
+            "app_label": "club",
+            "content_type_id": ContentType.objects.get_for_model(Player).pk,
+            "object_id": player.pk,
+            # A club that has its owner has no link for the first start.
+            **dict.fromkeys(["setup/token", "url"], "unknown"),
+        }
+        other_pulya, its_deal = self._pulya(other)
+        other_event = make_event(slug="other")
+        #: What `promises.OTHER_RECORDS` puts in place of the usual ones.
+        self.others = {
+            "": {},
+            "an evening": {"slug": evening.slug},
+            "another table's game": {"games/pk": play(self.cup, 1, 2).pk},
+            "another event": {"slug": other_event.slug, "games/pk": make_game(other_event).pk},
+            "another pulya": {"key": other_pulya.pk, "deal_key": its_deal.pk},
+            "a judge's running game": {"games/pk": running.pk},
+            "an owner": {"staff/pk": Account.objects.create_user("founder", **OWNER).pk},
+        }
+
+    def _pulya(self, player):
+        pulya = open_table("sochi", [player, "Гость", "Гостья"], DAY, target=20)
+        return pulya, add_deal(pulya, {"kind": "misere", "declarer": 0, "taken": 0})
+
+    def address(self, route, values=None):
+        known = self.values | (self.others["an evening"] if "/here/" in route else {}) | (values or {})
+        if in_admin := re.match(r"admin/(\w+)/(\w+)/<", route):
+            # Some tables are empty here. The admin asks who is signed in before it looks for a row.
+            row = apps.get_model(*in_admin.groups()).objects.first()
+            known |= dict.fromkeys(["object_id", "id"], row.pk if row else 1)
+
+        def value(found):
+            before, name = found[1] or "", found[2]
+            return f"{before}{known[before + name] if before + name in known else known[name]}"
+
+        return "/" + re.sub(r"([\w-]+/)?<(\w+)>", value, route) + self.query.get(route, "")
+
+    def client(self, role):
+        if role == "pulya link":
+            return phone_with(Link.current(self.pulya.write_scope))
+        if role == "judge's link":
+            return phone_at(self.cup, 1)
+        if role == "password link":
+            return phone_with(self.invitation)
+        account = {"organiser": {"role": "organiser"}, "owner": OWNER}.get(role, {})
+        return client_for(None if role == "visitor" else role, **account)
