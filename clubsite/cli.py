@@ -1,5 +1,6 @@
 """The `clubsite` program."""
 
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,8 @@ from clubsite.environment import switch_to_demo
 
 
 def main() -> None:
+    # At the default of 700, a start or a recount keeps stopping to look for cycles that are not there.
+    gc.set_threshold(20_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "clubsite.settings")
     if sys.argv[1:2] == ["serve"] and "--demo" in sys.argv:
         switch_to_demo()

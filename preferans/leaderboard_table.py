@@ -2,7 +2,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-import django_tables2 as tables
 from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
@@ -11,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 from clubsite.club.models import Player
 from clubsite.club.rules.places import shared_places
 from clubsite.club.spreadsheets.writing.sheet import Text
-from clubsite.club.tables import CountColumn, NameColumn, SiteTable, styled
+from clubsite.club.tables import CountColumn, NameColumn, PlaceColumn, SiteTable
 from clubsite.club.templatetags.figures import points, signed
 from preferans.leaderboard import Totals
 
@@ -19,7 +18,7 @@ Record = dict[str, Any]
 
 
 class LeaderboardTable(SiteTable):
-    place = tables.Column("#", order_by="position", attrs=styled("place num"))
+    place = PlaceColumn()
     name = NameColumn(pgettext_lazy("preferans", "Player"), order_by="key")
     whists = CountColumn(_("Whists"), css_class="main")
     games = CountColumn(pgettext_lazy("preferans", "Games"))

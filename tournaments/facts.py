@@ -1,6 +1,6 @@
 """Reading stored games in the form that the rules take."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +11,8 @@ from django.db import models
 
 from clubsite.club.access import VISITOR, Viewer
 from tournaments.hiding import Moment, first_change, hidden_from, last_open_moment, secret_since
-from tournaments.models import Event, Game, Membership, RosterPlace, Seat, Stage, Substitution
+from tournaments.line_ups import LineUp, line_up_of
+from tournaments.models import Event, Game, Seat, Stage, Substitution
 from tournaments.rules.compensation import inferred_roster
 from tournaments.rules.event import Appearance, Credit, Scorer, StagePlan
 from tournaments.rules.protocol import Play, Role, Winner
@@ -28,7 +29,7 @@ _PLAY_COLUMNS = (
 def plays(seats: models.QuerySet[Seat], *columns: str) -> Iterator[tuple[tuple[Any, ...], Play]]:
     """Each seat of counted games as a `Play`, beside its values of the given columns."""
     split = len(columns)
-    for row in seats.order_by().values_list(*columns, *_PLAY_COLUMNS).iterator(chunk_size=5000):
+    for row in seats.order_by().values_list(*columns, *_PLAY_COLUMNS):
         role, winner, number, first_killed, named_blacks, void, *own = row[split:]
         death = (True, named_blacks, void) if number == first_killed else (False, 0, False)
         yield row[:split], Play(_ROLES[role], _WINNERS[winner], *death, *own)
@@ -65,12 +66,14 @@ class EventFacts:
         viewer: Viewer = VISITOR,
         last_round: int | None = None,
         every_stage: bool = False,
+        line_up: LineUp | None = None,
     ) -> None:
         """`every_stage` keeps hidden stages, though not their games, so that a game in one can be scored."""
         self.event, self.viewer = event, viewer
         self.hidden = hidden_from(viewer, event)
         self.rules = event.rules
-        self.stages = list(Stage.objects.filter(event=event))
+        line_up = line_up or line_up_of(event)
+        self.stages = list(line_up.stages)
         self._asked = Moment(through, last_round) if through else None
         ends = [through] if through else []
         if self.hidden == Event.Hidden.STANDINGS and self.stages and not every_stage:
@@ -81,19 +84,16 @@ class EventFacts:
         self.is_whole = self.is_plain and kept == len(self.stages)
         del self.stages[kept:]
 
-        declared = defaultdict(set)
-        for stage, player in RosterPlace.objects.filter(stage__event=event).values_list("stage", "player"):
-            declared[stage].add(player)
-        members = Membership.objects.filter(team__event=event).order_by("id")
-        self.team_of: dict[int, int] = dict(members.values_list("player", "team"))
-        self.substitutions = list(Substitution.objects.filter(stage__event=event))
-        places = self._places({change.stage_id for change in self.substitutions} - declared.keys())
+        self.team_of, self.substitutions = line_up.team_of, line_up.substitutions
+        #: Whether one player's seat can count for somebody else, so that no player can be scored alone.
+        self.is_entangled = bool(self.substitutions) or line_up.has_teams
+        places = self._places({change.stage_id for change in self.substitutions} - line_up.rosters.keys())
         self.plans = [
             StagePlan(
                 stage.pk,
                 Fraction(stage.weight),
                 stage.carries_over,
-                frozenset(declared[stage.pk]),
+                frozenset(line_up.rosters.get(stage.pk, ())),
                 places.get(stage.pk),
             )
             for stage in self.stages
@@ -115,11 +115,6 @@ class EventFacts:
             if change.substitute_id == player and change.stage_id == stage and change.covers(round_number):
                 return change
         return None
-
-    @property
-    def is_entangled(self) -> bool:
-        """Whether one player's seat can count for somebody else, so that no player can be scored alone."""
-        return bool(self.substitutions or self.team_of) or self.event.teams.exists()
 
     def credit(self, stage: int, round_number: int, player: int | None, team: int | None) -> Credit:
         if player is None:
@@ -181,7 +176,9 @@ class EventFacts:
                 games = seats.order_by().values_list("game__stage", "player").annotate(models.Count("id"))
                 attendance = Counter({Credit(stage, player): count for stage, player, count in games})
                 attendance.update(appearance.credit for appearance in unsaved)
-            seats = seats.filter(player__in=players)
+            # Naming the games keeps the database from walking the players' whole careers.
+            games_here = Game.objects.filter(stage__in=[stage.pk for stage in self.stages]).values("pk")
+            seats = seats.filter(player__in=players, game__in=games_here)
         stored = self.plays(seats, "game__stage", "game__round", "player", "team")
         appearances = [Appearance(self.credit(*columns), play) for columns, play in stored]
         return Scorer(self.rules, self.plans, [*appearances, *unsaved], attendance)

@@ -57,12 +57,12 @@ def tables_in(stage: Stage) -> set[tuple[int, int]]:
 
 def played_rounds(event: Event, viewer: Viewer) -> list[Moment]:
     """The rounds with results that the viewer may know, in the order of play."""
-    stages = event.stages.in_bulk()
+    stages = {stage.pk: stage for stage in event.stages.all()}
     games = Game.objects.filter(stage__in=stages, counted=True)
     if hidden_from(viewer, event) == Event.Hidden.STANDINGS:
         games = games.filter(hidden="")
-    rounds = games.order_by("stage__position", "stage_id", "round").values_list("stage", "round").distinct()
-    return [Moment(stages[stage], number) for stage, number in rounds]
+    rounds = sorted(games.values_list("stage", "round").distinct())
+    return [Moment(stages[key], number) for key in stages for stage, number in rounds if stage == key]
 
 
 def start_hiding(event: Event, what: str, stage: Stage, first_round: int, by: Account | None = None) -> None:
@@ -112,7 +112,7 @@ def secret_since(viewer: Viewer, event: Event) -> int | None:
 def decisions(model: type[Decision], stages: Iterable[Stage], before: int | None) -> list[Decision]:
     """The stages' adjustments or lots, as they were before a place in history if one is given."""
     keys = {stage.pk for stage in stages}
-    rows = {row.pk: row for row in model.objects.filter(stage__in=keys).select_related("stage", "player")}
+    rows = {row.pk: row for row in model.objects.filter(stage__in=keys)}
     if before is not None:
         heirs = MergedPlayer.heirs()
         for change in Change.objects.filter(model=model._meta.label_lower, pk__gte=before).order_by("-pk"):

@@ -17,9 +17,7 @@ def game_problems(game: Game, seats: Sequence[Seat]) -> list[Problem]:
     stored = Game.objects.filter(pk=game.pk).first() if game.pk else None
     problems += _lock_problems(game, stored)
     if not game.is_annulled:
-        # A draft holds no place: its author may never come back to it.
-        others = Game.objects.filter(stage=game.stage_id, status=Game.Status.FINISHED).exclude(pk=game.pk)
-        problems += _round_problems(game, seats, others)
+        problems += _round_problems(game, seats)
     return problems
 
 
@@ -38,19 +36,20 @@ def _numbers_restart(games: models.QuerySet[Game]) -> bool:
     return games.values("round", "table").annotate(games=models.Count("id")).filter(games__gt=1).exists()
 
 
-def _round_problems(game: Game, seats: Sequence[Seat], others: models.QuerySet[Game]) -> Iterator[Problem]:
-    same_round = others.filter(round=game.round)
-    everything = Game.objects.filter(stage=game.stage_id, status=Game.Status.FINISHED)
-    if game.event.is_evening or _numbers_restart(everything):
-        same_round = same_round.filter(date=game.date)
-    if same_round.filter(table=game.table).exists():
+def _round_problems(game: Game, seats: Sequence[Seat]) -> Iterator[Problem]:
+    # A draft holds no place: its author may never come back to it.
+    played = Game.objects.filter(stage=game.stage_id, status=Game.Status.FINISHED)
+    rows = played.filter(round=game.round).values_list("pk", "date", "table", "seats__player")
+    same_round = [(day, table, player) for key, day, table, player in rows if key != game.pk]
+    same_day = [(day, table, player) for day, table, player in same_round if day == game.date]
+    if same_day != same_round and (game.event.is_evening or _numbers_restart(played)):
+        same_round = same_day
+    if any(table == game.table for _day, table, _player in same_round):
         yield Problem(
             "round", Message("“%(game)s” already has a protocol. Check the numbers.", game=str(game))
         )
     elif not game.event.is_evening:
-        players = [seat.player_id for seat in seats if seat.player_id]
-        busy = Seat.objects.filter(game__in=same_round, player__in=players)
-        tables = dict(busy.values_list("player", "game__table"))
+        tables = {player: table for _day, table, player in same_round if player}
         for seat in seats:
             if seat.player_id in tables:
                 message = Message(

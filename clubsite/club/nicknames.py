@@ -1,5 +1,6 @@
 """Turning a typed nickname into a known player, a newcomer or a guest, and asking when it is unclear."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -22,7 +23,20 @@ def guest_mark() -> str:
 
 
 class Roll:
-    """Every nickname of the club, read once for all the fields of a form."""
+    """Every nickname of the club, read at most once for all the fields of a form."""
+
+    def __init__(self, expected: Iterable[str] = ()) -> None:
+        """While every name that is looked up was `expected` and is known, the others are never read."""
+        self._expected = {name_key(name) for name in expected}
+
+    @cached_property
+    def _likely(self) -> dict[str, tuple[int, str]]:
+        rows = Player.objects.filter(key__in=self._expected).order_by().values_list("key", "pk", "name")
+        return {key: (pk, name) for key, pk, name in rows}
+
+    def find(self, key: str) -> tuple[int, str] | None:
+        """The id and present nickname behind a name's key."""
+        return (self._likely.get(key) or self.by_key.get(key)) if key else None
 
     @cached_property
     def by_key(self) -> dict[str, tuple[int, str]]:
@@ -61,7 +75,7 @@ class NicknameForm(forms.Form):
 
     name = forms.CharField(max_length=NAME_LENGTH, required=False)
     #: The spelling that “did you mean” asked about, and the answer. Retyping the name voids the answer.
-    asked = forms.CharField(required=False)
+    asked = forms.CharField(required=False, max_length=KEY_LENGTH)
     meant = forms.CharField(required=False, max_length=NAME_LENGTH)
 
     def __init__(self, *args: Any, roll: Roll, guests: bool = False, **options: Any) -> None:
@@ -83,7 +97,7 @@ class NicknameForm(forms.Form):
 
     def _resolve(self, name: str, *, confirmed: bool) -> Nickname:
         key = name_key(name)
-        known = self.roll.by_key.get(key)
+        known = self.roll.find(key)
         if self.guests and (key in _GUEST_MARKS or (key in _GUEST_WORDS and not known)):
             return Nickname(guest=True)
         if known:

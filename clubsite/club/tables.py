@@ -1,6 +1,8 @@
 """The site's tables: django-tables2 with a lean template, sorted, searched and paged through htmx."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from inspect import signature
 from typing import Any, ClassVar, TypeVar
 from urllib.parse import urlencode
 
@@ -9,7 +11,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import get_language, pgettext_lazy
 
 from clubsite.club.live import SEEN
 from clubsite.club.models import Alias
@@ -20,10 +22,25 @@ from clubsite.club.templatetags.figures import points
 
 Row = TypeVar("Row")
 PAGE_SIZE = 50
+#: For each look of a number's cell.
+CELLS_KEPT = 5000
 
 
 def styled(css_class: str) -> dict[str, dict[str, str]]:
     return {"cell": {"class": css_class}}
+
+
+def _with_signature(render: Callable[..., Any]) -> Callable[..., Any]:
+    """django-tables2 inspects a column's `render` for every cell, which costs more than the cell."""
+    known = partial(render)
+    known.__signature__ = signature(render)  # type: ignore[attr-defined]
+    return known
+
+
+@cache
+def _number_cells(*_look: object) -> dict[str, str]:
+    """By value. A plain number's cell follows from its value alone, and a save changes few of a table's."""
+    return {}
 
 
 class SiteTable(tables.Table):
@@ -64,19 +81,25 @@ class SiteTable(tables.Table):
 
     def _cell_maker(self, column: Any) -> Callable[[Any], str]:
         name, opening = column.name, format_html('<td class="{}">', column.attrs["td"].get("class") or "")
-        by_value: dict[str, str] = {}
+        column.render = _with_signature(column.render)
 
         def cell(row: Any) -> str:
             return f"{opening}{conditional_escape(row.get_cell(name))}</td>"
 
-        def repeated_cell(row: Any) -> str:
-            if (value := repr(row.record[name])) not in by_value:
-                by_value[value] = cell(row)
-            return by_value[value]
+        kind = type(column.column)
+        is_plain = kind in (CountColumn, PointsColumn, PlaceColumn) and not hasattr(self, f"render_{name}")
+        if not is_plain or column.accessor != name or column.link:
+            return cell
+        made = _number_cells(kind.__name__, opening, str(column.default), get_language())
 
-        # A plain number's cell follows from its value alone, and most values in a column repeat.
-        is_plain = type(column.column) in (CountColumn, PointsColumn) and not hasattr(self, f"render_{name}")
-        return repeated_cell if is_plain and column.accessor == name and not column.link else cell
+        def repeated_cell(row: Any) -> str:
+            if (html := made.get(value := repr(row.record[name]))) is None:
+                html = cell(row)
+                if len(made) < CELLS_KEPT:
+                    made[value] = html
+            return html
+
+        return repeated_cell
 
     def row_class(self, record: Any) -> str:
         return ""
@@ -99,7 +122,9 @@ class CountColumn(tables.Column):
 
     def __init__(self, verbose_name: Any, hint: Any = "", css_class: str = "", **options: Any) -> None:
         attrs = styled(f"num {css_class}".strip())
-        super().__init__(verbose_name, attrs=attrs, initial_sort_descending=True, **options)
+        super().__init__(
+            verbose_name, attrs=attrs, initial_sort_descending=True, empty_values=(None,), **options
+        )
         #: Spells out an abbreviated heading.
         self.hint = hint
 
@@ -109,6 +134,13 @@ class PointsColumn(CountColumn):
 
     def render(self, value: Exact) -> str:
         return points(value) if value else format_html('<span class="zero">{}</span>', points(value))
+
+
+class PlaceColumn(tables.Column):
+    """Sorts by the records' `position` in the ranking, since places are shared or missing."""
+
+    def __init__(self) -> None:
+        super().__init__("#", order_by="position", attrs=styled("place num"))
 
 
 class NameColumn(tables.Column):

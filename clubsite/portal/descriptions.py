@@ -11,10 +11,10 @@ from clubsite.club.remembering import remembered
 from clubsite.club.templatetags.figures import points, signed
 from preferans.games import with_results
 from preferans.models import Pulya
-from tournaments.models import Event, Game
+from tournaments.models import Game
 from tournaments.results.career_seasons import standings_of
 from tournaments.views.chat_text import ranked_lines
-from tournaments.views.lookup import current_season, rated_seasons, season_asked
+from tournaments.views.lookup import current_season, event_for, rated_seasons, season_asked
 from tournaments.views.rating import rating_for
 from tournaments.views.standings import public_rows
 
@@ -26,9 +26,7 @@ def _joined(parts: Iterable[object]) -> str:
 
 
 def _event(request: HttpRequest, slug: str) -> str:
-    event = Event.objects.filter(slug=slug).first()
-    if event is None:
-        return ""
+    event = event_for(request, slug)
     rows = public_rows(request, event)
     leaders = ranked_lines(rows[:LEADERS]) if any(row.tally.games for row in rows) else []
     hidden = event.hidden and _("Part of the results is hidden until the ceremony.")
@@ -45,7 +43,7 @@ def _game(request: HttpRequest, pk: int) -> str:
 
 
 def _rating(request: HttpRequest) -> str:
-    season = season_asked(request, rated_seasons())
+    season = season_asked(request, rated_seasons(request))
     rows = [row for row in rating_for(request, season).rows[:LEADERS] if row.place]
     return _joined([season, *(f"{row.place}. {row.player} — {points(row.figures.rating)}" for row in rows)])
 
@@ -54,7 +52,7 @@ def _player(request: HttpRequest, slug: str) -> str:
     player = Player.objects.filter(slug=slug).first()
     if player is None:
         return ""
-    season = current_season(request, rated_seasons())
+    season = current_season(request, rated_seasons(request))
     (row,) = standings_of([player], season)
     games = Game.objects.visible_to(VISITOR).filter(status=Game.Status.FINISHED, seats__player=player)
     pulyas = Pulya.counted_for(VISITOR).filter(seats__player=player)

@@ -27,7 +27,7 @@ SUGGESTIONS = 8
 def home(request: HttpRequest) -> HttpResponse:
     def build() -> dict[str, Any]:
         today, viewer = club_of(request).playing_day(), viewer_of(request)
-        season = current_season(request, rated_seasons())
+        season = current_season(request, rated_seasons(request))
         tables = Pulya.visible_to(viewer).filter(running=True, annulled=False)
         convention, pulya_season = usual_convention(), next(iter(seasons_played()), None)
         return {

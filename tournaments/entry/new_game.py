@@ -27,7 +27,8 @@ def number_in(query: Mapping[str, object], name: str) -> int | None:
 
 def named_place(event: Event, sent: Mapping[str, object]) -> Game | None:
     """A sent protocol that names its stage and table needs no suggestions."""
-    table, stage = number_in(sent, "table"), event.stages.filter(pk=number_in(sent, "stage") or 0).first()
+    table, key = number_in(sent, "table"), number_in(sent, "stage")
+    stage = next((stage for stage in event.stages.all() if stage.pk == key), None)
     return Game(stage=stage, table=table) if stage and table and table <= NUMBER_LIMIT else None
 
 

@@ -2,8 +2,6 @@
 
 from datetime import date
 
-from django.db import models
-
 from tournaments.hiding import tables_in
 from tournaments.models import Event, Game, Placement, Stage
 
@@ -20,21 +18,36 @@ def planned_places(stage: Stage) -> set[Place]:
     return set(Placement.objects.filter(stage=stage, seat=1).values_list("round", "table"))
 
 
-def awaiting_replay(stage: Stage) -> models.QuerySet[Game]:
-    ordered = Game.objects.filter(stage=stage, status=Game.Status.ANNULLED, replay_ordered=True)
-    return ordered.exclude(replays__status__in=[Game.Status.FINISHED, Game.Status.ANNULLED])
+def awaiting_replay(stage: Stage) -> list[Game]:
+    """The earliest entered first."""
+    ordered = Game.objects.filter(stage=stage.pk, replay_ordered=True).values_list("pk", flat=True)
+    if not (keys := list(ordered)):  # As nearly always.
+        return []
+    annulled = stage.games.filter(pk__in=keys, status=Game.Status.ANNULLED).order_by("id")
+    return list(annulled.exclude(replays__status__in=[Game.Status.FINISHED, Game.Status.ANNULLED]))
 
 
 def replayed_by(game: Game) -> Game | None:
     """The annulled game whose place this one takes."""
-    waiting = awaiting_replay(game.stage).filter(round=game.round, table=game.table)
-    return (waiting.filter(date=game.date) if game.event.is_evening else waiting).order_by("id").last()
+    for other in reversed(awaiting_replay(game.stage)):
+        same_day = other.date == game.date or not game.event.is_evening
+        if same_day and (other.round, other.table) == (game.round, game.table):
+            return other
+    return None
+
+
+class Progress:
+    """A stage's games: those that are in, planned, and ordered to be replayed."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.entered, self.planned = tables_in(stage), planned_places(stage)
+        self.replays = {(game.round, game.table) for game in awaiting_replay(stage)}
+        #: In the order of play.
+        self.waiting = sorted((self.planned | self.replays) - self.entered)
 
 
 def open_places(stage: Stage) -> list[Place]:
-    """In the order of play."""
-    due = planned_places(stage) | set(awaiting_replay(stage).values_list("round", "table"))
-    return sorted(due - tables_in(stage)) if due else []
+    return Progress(stage).waiting
 
 
 def stage_in_play(event: Event) -> Stage | None:

@@ -8,17 +8,20 @@ from django.http import QueryDict
 
 from clubsite.club.forms import new_token
 from clubsite.club.nicknames import NicknameForm, Roll
-from clubsite.club.rules.names import name_key
+from clubsite.club.rules.names import NAME_LENGTH, name_key
 from clubsite.club.wording import say
 from tournaments.entry.forms import GameForm, SeatForm
 from tournaments.models import Game, Seat
 from tournaments.rules.protocol import SEATS, Problem, Role
 
+_NAME_PREFIXES = ("judge", *(f"s{number}" for number in SEATS))
+
 
 class ProtocolForm:
     def __init__(self, data: QueryDict | None, game: Game, seats: Iterable[Seat], **initial: Any) -> None:
         """`game` and `seats` are what the form starts from: stored ones, or a new game's suggestions."""
-        self.game, self.roll = game, Roll()
+        typed = [data.get(f"{prefix}-name", "") for prefix in _NAME_PREFIXES] if data else []
+        self.game, self.roll = game, Roll(name[:NAME_LENGTH] for name in typed)
         data = None if data is None else data.copy()
         initial = {"token": game.token or new_token(), "version": game.stored_version()} | initial
         self.head = GameForm(data, game.event, game, **initial)
@@ -59,7 +62,11 @@ class ProtocolForm:
 
     def add_players(self, seats: Iterable[Seat]) -> None:
         """Add the newcomers to the club, and put them in place of their stand-ins."""
-        self.game.judge = self.judge.player()
+        judge = self.judge.nickname
+        if judge.is_newcomer:
+            self.game.judge = self.judge.player()
+        else:
+            self.game.judge_id = judge.player_id
         for seat in seats:
             if (form := self.seats[seat.number - 1]).nickname.is_newcomer:
                 seat.player = form.player()

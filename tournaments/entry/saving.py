@@ -45,17 +45,21 @@ class Outcome:
 
 def form_for(data: QueryDict, game: Game, viewer: Viewer) -> ProtocolForm:
     """The sent form over the game as it is stored now. A new game's token finds it if it was sent before."""
-    games = Game.objects.visible_to(viewer).filter(stage__event=game.event).select_related("stage__event")
-    token = data.get("token", "")
-    if game.pk:
-        stored = games.filter(pk=game.pk).first()
-    else:
-        stored = games.filter(token=token).first() if token.isalnum() else None
+    key = game.pk or _sent_before(data.get("token", ""))
+    stored = None
+    if key:
+        games = Game.objects.visible_to(viewer).filter(pk=key, stage__event=game.event)
+        stored = games.select_related("stage__event").first()
     if stored:
         rights.require(rights.may_write(viewer, stored))
         return ProtocolForm(data, stored, stored.seats.all())
     new = Game(stage=game.stage, table=game.table, status=Game.Status.DRAFT, author=viewer.account)
     return ProtocolForm(data, new, [])
+
+
+def _sent_before(token: str) -> int | None:
+    keys = Game.objects.filter(token=token).values_list("pk", flat=True) if token.isalnum() else []
+    return next(iter(keys), None)
 
 
 def save_protocol(data: QueryDict, game: Game, viewer: Viewer) -> Outcome:
@@ -99,7 +103,7 @@ def _save(form: ProtocolForm, viewer: Viewer, action: str) -> bool:
 
     if not game.pk:
         token = form.head.cleaned_data["token"]
-        game.token = token if token and not Game.objects.filter(token=token).exists() else new_token()
+        game.token = token if token and not _sent_before(token) else new_token()
         if link := rights.link_for(viewer, game):
             game.holder = viewer.as_holder_of(link)
     if was_draft:
@@ -167,14 +171,23 @@ def warnings_for(game: Game, seats: Sequence[Seat]) -> list[Message]:
 
 def _twin(game: Game, seats: Sequence[Seat]) -> Game | None:
     """The same game, entered by a second judge from the same sheet of paper."""
+    if not seats:
+        return None
+    first = seats[0]
     alike = Game.objects.filter(
-        stage=game.stage, date=game.date, status=Game.Status.FINISHED, winner=game.winner
-    ).filter(first_killed=game.first_killed)
-    alike = alike.filter(hidden="")  # The warning would confirm a guess at a hidden result.
+        stage=game.stage_id,
+        date=game.date,
+        status=Game.Status.FINISHED,
+        winner=game.winner,
+        first_killed=game.first_killed,
+        hidden="",  # The warning would confirm a guess at a hidden result.
+        seats__number=first.number,
+        seats__player=first.player_id,
+    )
     table = [(seat.number, seat.player_id, seat.role) for seat in seats]
-    for other in alike.prefetch_related("seats"):
-        if [(seat.number, seat.player_id, seat.role) for seat in other.seats.all()] == table:
-            return other
+    for key in alike.values_list("pk", flat=True):
+        if list(Seat.objects.filter(game=key).values_list("number", "player", "role")) == table:
+            return Game.objects.get(pk=key)
     return None
 
 

@@ -10,8 +10,7 @@ from django.views.decorators.http import require_safe
 from clubsite.club.access import Viewer, viewer_of
 from clubsite.club.live import polled, render_live
 from tournaments.entry import rights
-from tournaments.entry.progress import Place, awaiting_replay, open_places, stage_in_play
-from tournaments.hiding import tables_in
+from tournaments.entry.progress import Place, Progress, stage_in_play
 from tournaments.models import Game, Stage
 from tournaments.views.lookup import event_at
 
@@ -25,10 +24,10 @@ class Cell:
 
 
 def board_of(stage: Stage, viewer: Viewer) -> dict[str, Any]:
-    event, entered, waiting = stage.event, tables_in(stage), open_places(stage)
+    event, progress = stage.event, Progress(stage)
+    entered, waiting, replays = progress.entered, progress.waiting, progress.replays
     visible = Game.objects.visible_to(viewer).filter(stage=stage, status=Game.Status.FINISHED)
     games = {(game.round, game.table): game for game in visible}
-    replays = set(awaiting_replay(stage).values_list("round", "table"))
     places = entered | set(waiting)
     tables = sorted({table for _, table in places})
     current = waiting[0][0] if waiting else None

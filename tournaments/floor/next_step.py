@@ -14,8 +14,8 @@ from clubsite.club.access import Viewer, club_of, viewer_of
 from clubsite.club.live import polled
 from clubsite.club.models import Change, Link
 from tournaments.entry import rights
-from tournaments.entry.progress import open_places, planned_places, stage_after, stage_in_play
-from tournaments.hiding import hidden_from, tables_in
+from tournaments.entry.progress import Progress, stage_after, stage_in_play
+from tournaments.hiding import hidden_from
 from tournaments.models import Ceremony, Event, Game, Stage
 from tournaments.organise.ties import full_ties
 from tournaments.rules.protocol import SEATS
@@ -36,8 +36,12 @@ class Step:
 class Day:
     def __init__(self, stage: Stage, viewer: Viewer, today: date) -> None:
         self.event, self.stage, self.viewer, self.today = stage.event, stage, viewer, today
-        self.entered, self.waiting = tables_in(stage), open_places(stage)
-        self.is_seated = bool(planned_places(stage))
+        progress = Progress(stage)
+        self.entered, self.waiting, self.is_seated = (
+            progress.entered,
+            progress.waiting,
+            bool(progress.planned),
+        )
 
     def _at(self, page: str, *keys: int) -> str:
         return reverse(f"tournaments:{page}", args=[self.event.slug, *keys])

@@ -8,12 +8,21 @@ from clubsite.club.writing import writing
 from tournaments.entry import rights
 from tournaments.live.store import locked_log
 from tournaments.locks import closed_event
-from tournaments.models import Game, GameLog, Takeover
+from tournaments.models import Event, Game, GameLog, Takeover
 
 
 def running() -> models.QuerySet[GameLog]:
     logs = GameLog.objects.filter(game__status=Game.Status.DRAFT, game__stage__event__closed=False)
     return logs.select_related("game__stage__event", "game__judge").order_by("game__table", "id")
+
+
+def running_at(event: Event) -> list[GameLog]:
+    """Most of the time there are none, which a far lighter query than `running` can tell."""
+    if event.closed:
+        return []
+    logs = GameLog.objects.filter(game__stage__event=event.pk, game__status=Game.Status.DRAFT)
+    keys = list(logs.values_list("pk", flat=True))
+    return list(running().filter(pk__in=keys)) if keys else []
 
 
 def judges(viewer: Viewer, game: Game) -> bool:

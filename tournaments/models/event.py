@@ -1,4 +1,6 @@
+import json
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any, Self
 
 from django.core.exceptions import ValidationError
@@ -37,6 +39,11 @@ _USUAL_STAGES = {
 def amount_field(label: Any, **options: Any) -> "models.DecimalField[Any, Any]":
     digits = len(str(AMOUNT_LIMIT - 1)) + PLACES
     return models.DecimalField(label, max_digits=digits, decimal_places=PLACES, **options)
+
+
+@lru_cache(maxsize=64)
+def _read_rules(preset: str, settings: str) -> Rules:
+    return PRESETS[preset].changed(json.loads(settings))
 
 
 class Event(Fact):
@@ -144,7 +151,7 @@ class Event(Fact):
 
     @property
     def rules(self) -> Rules:
-        return PRESETS[self.preset].changed(self.settings or {})
+        return _read_rules(self.preset, json.dumps(self.settings or {}, default=str))
 
     @property
     def switches(self) -> dict[str, Any]:

@@ -153,7 +153,13 @@ class Game(Fact):
 
     # Derived on save, so that totals can be recounted from seats alone.
     season = models.ForeignKey(
-        Season, models.DO_NOTHING, verbose_name=_("season"), null=True, editable=False, related_name="games"
+        Season,
+        models.DO_NOTHING,
+        verbose_name=_("season"),
+        null=True,
+        editable=False,
+        related_name="games",
+        db_index=False,
     )
     #: Played, rated and possible. Nothing else scores.
     counted = models.BooleanField(_("counted"), default=False, editable=False)
@@ -171,7 +177,11 @@ class Game(Fact):
     class Meta(Fact.Meta):
         verbose_name = _("game")
         verbose_name_plural = _("games")
-        indexes = [models.Index(fields=["stage", "round", "table"])]
+        indexes = [
+            models.Index(fields=["stage", "round", "table"]),
+            # A season's outcomes are counted from this alone.
+            models.Index(fields=["season", "in_rating", "winner"]),
+        ]
 
     def __str__(self) -> str:
         text = (
@@ -219,8 +229,10 @@ class Game(Fact):
     def save_with_seats(self, seats: Iterable["Seat"]) -> None:
         """Save the game and replace its seats as a set, so that no half-made swap is ever stored."""
         with writing():
+            was_stored = self.pk is not None
             self.save()
-            Seat.objects.filter(game=self).delete()
+            if was_stored:
+                Seat.objects.filter(game=self).delete()
             seats = list(seats)
             for seat in seats:
                 seat.pk, seat.game = None, self
@@ -253,7 +265,13 @@ class Seat(Fact):
     )
     number = models.PositiveSmallIntegerField(_("seat"), validators=_A_SEAT)
     player = models.ForeignKey(
-        Player, models.PROTECT, verbose_name=_("player"), null=True, blank=True, related_name="seats"
+        Player,
+        models.PROTECT,
+        verbose_name=_("player"),
+        null=True,
+        blank=True,
+        related_name="seats",
+        db_index=False,
     )
     #: Tells a guest, who has no player, from an empty seat.
     guest = models.BooleanField(_("guest"), default=False)
@@ -300,6 +318,8 @@ class Seat(Fact):
         verbose_name_plural = _("seats")
         ordering = ["game_id", "number"]
         constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_player_per_seat")]
+        # With the last two, a profile reads a career without opening the seats.
+        indexes = [models.Index(fields=["player", "game", "number", "role"])]
 
     def __str__(self) -> str:
         return f"{self.number}. {self.occupant}"

@@ -45,6 +45,8 @@ def manage(request: HttpRequest, event: Event) -> HttpResponse:
     stages = list(event.stages.all())
     by_name = Membership.objects.select_related("player").order_by("player__key")
     members: Any = models.Prefetch("members", by_name)
+    adjustments = decisions(Adjustment, stages, secret_since(viewer_of(request), event))
+    models.prefetch_related_objects(adjustments, "stage", "player")
     return page(
         request,
         event,
@@ -59,7 +61,7 @@ def manage(request: HttpRequest, event: Event) -> HttpResponse:
         substitutions=Substitution.objects.filter(stage__event=event).select_related(
             "stage", "replaced", "substitute"
         ),
-        adjustments=decisions(Adjustment, stages, secret_since(viewer_of(request), event)),
+        adjustments=adjustments,
         open_ties=sum(not tie.drawn for tie in full_ties(event, viewer_of(request))),
     )
 

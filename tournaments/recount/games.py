@@ -11,7 +11,8 @@ from clubsite.club.models import Season
 from clubsite.club.models.fact import batches
 from tournaments.models import Game, Seat, Stage
 from tournaments.models.game import seat_facts
-from tournaments.recount.storage import difference
+from tournaments.recount.storage import Difference
+from tournaments.rules.protocol import Play, Protocol
 
 
 class Derived(NamedTuple):
@@ -22,9 +23,32 @@ class Derived(NamedTuple):
     named_blacks: int
 
 
+class DerivedGame(NamedTuple):
+    game: Game
+    event: int
+    protocol: Protocol
+    #: The team that each seat of the protocol names, if any.
+    teams: list[int | None]
+    stored: Derived
+    right: Derived
+
+    def plays(self) -> Iterator[tuple[Any, int | None, Play]]:
+        """Each seat's player, team and play."""
+        for seat, team in zip(self.protocol.seats, self.teams, strict=True):
+            if play := self.protocol.play(seat):
+                yield seat.player, team, play
+
+    def difference(self) -> Difference | None:
+        return (
+            None
+            if self.stored == self.right
+            else Difference(Game, {"id": self.game.pk}, self.stored, self.right)
+        )
+
+
 class Calendar:
     def __init__(self) -> None:
-        self.seasons = list(Season.objects.exclude(starts_on=None))
+        self.seasons = list(Season.objects.all())
 
     def season_of(self, named: int | None, day: date | None) -> int | None:
         if named or day is None:
@@ -33,9 +57,11 @@ class Calendar:
 
 
 class HiddenRounds:
-    def __init__(self, events: Iterable[int]) -> None:
+    def __init__(self, events: Collection[int]) -> None:
         #: For each stage with hidden rounds, what is hidden and from which round.
         self.stages: dict[int, tuple[str, int]] = {}
+        if not events:
+            return
         reached = set()
         for stage in Stage.objects.filter(event__in=events).exclude(event__hidden="").select_related("event"):
             event = stage.event
@@ -60,39 +86,44 @@ def games_out_of_step_with(events: Collection[int]) -> Iterator[int]:
             yield pk
 
 
-def games_in_the_wrong_season() -> Iterator[int]:
-    calendar = Calendar()
+def games_in_the_wrong_season(calendar: Calendar) -> Iterator[int]:
     for pk, named, day, season in Game.objects.values_list("pk", "named_season", "date", "season"):
         if calendar.season_of(named, day) != season:
             yield pk
 
 
-def derive_games(keys: Iterable[int]) -> list[str]:
-    calendar, differences = Calendar(), []
+def derive_games(keys: Iterable[int], calendar: Calendar) -> Iterator[DerivedGame]:
+    """Read the games with their seats, and mend their derived columns."""
     # A plain queryset: derived columns are not facts, and must not be noted as a change.
     rows: models.QuerySet[Game] = models.QuerySet(Game)
     for batch in batches(keys):
-        seats = defaultdict(list)
-        for game_id, *values in Seat.objects.filter(game__in=batch).values_list("game", *Seat.FACTS):
-            seats[game_id].append(seat_facts(*values))
+        games = list(_derived(batch, calendar))
         stale = defaultdict(list)
-        stored_games: Iterable[Any] = Game.objects.filter(pk__in=batch).annotate(
-            event_key=models.F("stage__event"),
-            event_is_rated=models.F("stage__event__counts_in_rating"),
-            event_hides=models.F("stage__event__hidden"),
-        )
-        rounds = HiddenRounds({game.event_key for game in stored_games if game.event_hides})
-        for game in stored_games:
-            protocol = game.protocol(seats[game.pk])
-            counted = game.status == Game.Status.FINISHED and game.rated and not protocol.problems()
-            season = calendar.season_of(game.named_season_id, game.date)
-            hidden = rounds.of(game.stage_id, game.round)
-            in_rating = counted and not hidden and game.event_is_rated
-            right = Derived(season, counted, in_rating, hidden, protocol.named_blacks)
-            stored = Derived(game.season_id, game.counted, game.in_rating, game.hidden, game.named_blacks)
-            if stored != right:
-                stale[right].append(game.pk)
-                differences.append(difference(Game, {"id": game.pk}, stored, right))
-        for right, games in stale.items():
-            rows.filter(pk__in=games).update(**right._asdict())
-    return differences
+        for each in games:
+            if each.stored != each.right:
+                stale[each.right].append(each.game.pk)
+        for right, stale_keys in stale.items():
+            rows.filter(pk__in=stale_keys).update(**right._asdict())
+        yield from games
+
+
+def _derived(keys: list[int], calendar: Calendar) -> Iterator[DerivedGame]:
+    seats, teams = defaultdict(list), defaultdict(list)
+    for key, team, *values in Seat.objects.filter(game__in=keys).values_list("game", "team", *Seat.FACTS):
+        seats[key].append(seat_facts(*values))
+        teams[key].append(team)
+    games: Iterable[Any] = Game.objects.filter(pk__in=keys).annotate(
+        event_key=models.F("stage__event"),
+        event_is_rated=models.F("stage__event__counts_in_rating"),
+        event_hides=models.F("stage__event__hidden"),
+    )
+    rounds = HiddenRounds({game.event_key for game in games if game.event_hides})
+    for game in games:
+        protocol = game.protocol(seats[game.pk])
+        counted = game.status == Game.Status.FINISHED and game.rated and not protocol.problems()
+        season = calendar.season_of(game.named_season_id, game.date)
+        hidden = rounds.of(game.stage_id, game.round)
+        in_rating = counted and not hidden and game.event_is_rated
+        right = Derived(season, counted, in_rating, hidden, protocol.named_blacks)
+        stored = Derived(game.season_id, game.counted, game.in_rating, game.hidden, game.named_blacks)
+        yield DerivedGame(game, game.event_key, protocol, teams[game.pk], stored, right)

@@ -1,7 +1,7 @@
 """Works out which totals a write touched, refuses it if they are locked, and has them recounted."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db import connection, models, transaction
@@ -23,9 +23,15 @@ from tournaments.models import (
     Substitution,
     Team,
 )
-from tournaments.recount.games import derive_games, games_in_the_wrong_season, games_out_of_step_with
+from tournaments.recount.everything import recount_everything
+from tournaments.recount.games import (
+    Calendar,
+    derive_games,
+    games_in_the_wrong_season,
+    games_out_of_step_with,
+)
 from tournaments.recount.seasons import recount_season
-from tournaments.recount.stages import recount_event, recount_players
+from tournaments.recount.stages import EVENTS_AT_ONCE, recount_event, recount_players, whole_facts
 
 #: Beyond this many players it is as quick to recount everyone.
 MANY_PLAYERS = 200
@@ -56,6 +62,13 @@ def _footprints(keys: Iterable[int]) -> list[Footprint]:
         columns = games.values_list("pk", "stage__event", "stage", "counted", "in_rating", "season")
         found += [Footprint(*row[1:], players[row[0]]) for row in columns]
     return found
+
+
+def _derived_footprints(keys: Iterable[int], calendar: Calendar) -> Iterator[Footprint]:
+    for game, event, protocol, _teams, _stored, right in derive_games(keys, calendar):
+        if not game.is_draft:
+            players: set[Any] = {seat.player for seat in protocol.seats} - {None}
+            yield Footprint(event, game.stage_id, right.counted, right.in_rating, right.season_id, players)
 
 
 class MafiaLedger(Ledger):
@@ -119,20 +132,18 @@ class MafiaLedger(Ledger):
             with connection.cursor() as cursor:
                 tables = ", ".join(model._meta.db_table for model in (Event, Stage, Game, Seat))
                 cursor.execute(f"ANALYZE {tables}")
-        derive_games(self.games)
-        self.footprints += _footprints(self.games)
-        self._refuse_if_locked(Event, self.reshaped | {footprint.event for footprint in self.footprints})
+        calendar = Calendar()
+        self.footprints += _derived_footprints(self.games, calendar)
         self._settle_events()
 
         # A season's dates or an event's switch can move games in the rating without touching them.
-        moved = set(games_in_the_wrong_season()) if self.seasons_changed else set()
+        moved = set(games_in_the_wrong_season(calendar)) if self.seasons_changed else set()
         if events := self.edited | self.reshaped:
             moved.update(games_out_of_step_with(events))
         if moved:
             self.footprints += _footprints(moved)
-            derive_games(moved)
-            self.footprints += _footprints(moved)
-        self._settle_seasons()
+            self.footprints += _derived_footprints(moved, calendar)
+        self._settle_seasons(calendar)
 
     def _settle_events(self) -> None:
         stages, players = defaultdict(set), defaultdict[int, set[int]](set)
@@ -141,37 +152,40 @@ class MafiaLedger(Ledger):
                 stages[footprint.event].add(footprint.stage)
                 players[footprint.event] |= footprint.players
         whole = self.edited | self.reshaped
-        for event in Event.objects.filter(pk__in=whole | stages.keys()):
-            if event.pk not in whole and len(players[event.pk]) < MANY_PLAYERS:
-                recount_players(event, stages[event.pk], players[event.pk])
-            elif recount_event(event):
-                self._refuse_if_locked(Event, {event.pk})
+        touched = self.reshaped | {footprint.event for footprint in self.footprints}
+        events = Event.objects.in_bulk(whole | touched)
+        self._refuse_if_locked(Event, touched, events)
+        for keys in batches(events.keys() & (whole | stages.keys()), EVENTS_AT_ONCE):
+            for facts in whole_facts([events[key] for key in keys]):
+                key = facts.event.pk
+                if key not in whole and len(players[key]) < MANY_PLAYERS:
+                    recount_players(facts, stages[key], players[key])
+                elif recount_event(facts):
+                    self._refuse_if_locked(Event, {key}, events)
 
-    def _settle_seasons(self) -> None:
+    def _settle_seasons(self, calendar: Calendar) -> None:
         players: dict[int | None, set[int]] = defaultdict(set)
         for footprint in self.footprints:
             if footprint.in_rating:
                 players[footprint.season] |= footprint.players
-        self._refuse_if_locked(Season, {season for season in players if season})
+        seasons = {season.pk: season for season in calendar.seasons}
+        self._refuse_if_locked(Season, {season for season in players if season}, seasons)
         for season, touched in players.items():
             recount_season(season, touched if len(touched) < MANY_PLAYERS else None)
 
-    def _refuse_if_locked(self, model: type[Season] | type[Event], keys: set[int]) -> None:
-        keys = {key for key in keys if (model, key) not in self.unlocked}
-        noted = [self.closed[model, key] for key in keys if (model, key) in self.closed]
-        if locked := [*model.objects.filter(pk__in=keys, closed=True), *noted]:
-            row = locked[0]
-            raise Refusal(closed_season(row) if isinstance(row, Season) else closed_event(row))
+    def _refuse_if_locked(
+        self, model: type[Season] | type[Event], keys: set[int], stored: Mapping[int, Season | Event]
+    ) -> None:
+        for key in sorted(keys):
+            row = stored[key] if key in stored and stored[key].closed else self.closed.get((model, key))
+            if row and (model, key) not in self.unlocked:
+                raise Refusal(closed_season(row) if isinstance(row, Season) else closed_event(row))
 
     @classmethod
     def rebuild(cls, *, check_only: bool) -> list[str]:
         # Totals are counted from derived columns, so even a check must mend those first, and then undo it.
         with transaction.atomic():
-            differences = derive_games(list(Game.objects.values_list("pk", flat=True)))
-            for event in Event.objects.all():
-                differences += recount_event(event)
-            for season in [None, *Season.objects.values_list("pk", flat=True)]:
-                differences += recount_season(season)
+            differences = [str(difference) for difference in recount_everything()]
             if check_only:
                 transaction.set_rollback(True)
         return differences

@@ -1,40 +1,54 @@
 """Totals per player and stage."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db import models
 
 from clubsite.club.access import ALL_SEEING
 from tournaments.facts import EventFacts
+from tournaments.line_ups import line_ups
 from tournaments.models import Event, StageTotal
-from tournaments.recount.storage import difference, store
+from tournaments.recount.storage import Difference, store
 from tournaments.rules.event import Scorer
 
+#: How many events are read together.
+EVENTS_AT_ONCE = 100
 
-def recount_event(event: Event) -> list[str]:
-    scorer = EventFacts(event, viewer=ALL_SEEING).scorer()
-    differences = _store(StageTotal.objects.filter(stage__event=event), scorer)
-    if (layout := _ci_layout(scorer)) != event.ci_layout:
-        rows: models.QuerySet[Event] = models.QuerySet(Event)
-        rows.filter(pk=event.pk).update(ci_layout=layout)
-        differences.append(difference(Event, {"slug": event.slug}, event.ci_layout, layout))
+
+def whole_facts(events: Collection[Event]) -> list[EventFacts]:
+    found = line_ups(events)
+    return [EventFacts(event, viewer=ALL_SEEING, line_up=found[event.pk]) for event in events]
+
+
+def recount_event(facts: EventFacts) -> list[Difference]:
+    return store_events([(facts.event, facts.scorer())])
+
+
+def store_events(scored: Collection[tuple[Event, Scorer]]) -> list[Difference]:
+    stages = [stage for _event, scorer in scored for stage in scorer.distance]
+    differences = _store(StageTotal.objects.filter(stage__in=stages), [scorer for _event, scorer in scored])
+    for event, scorer in scored:
+        if (layout := _ci_layout(scorer)) != event.ci_layout:
+            rows: models.QuerySet[Event] = models.QuerySet(Event)
+            rows.filter(pk=event.pk).update(ci_layout=layout)
+            differences.append(Difference(Event, {"slug": event.slug}, event.ci_layout, layout))
     return differences
 
 
-def recount_players(event: Event, stages: Collection[int], players: Collection[int]) -> None:
+def recount_players(facts: EventFacts, stages: Collection[int], players: Collection[int]) -> None:
     """Recount some players after their games in some stages changed, or everyone if others are affected."""
-    facts = EventFacts(event, viewer=ALL_SEEING)
     if not facts.is_entangled:
         seats = facts.counted_seats()
-        totals = StageTotal.objects.filter(stage__event=event, player__in=players)
-        if not facts.rules.ci_cap:  # Only Ci reaches from one stage into another.
-            seats, totals = seats.filter(game__stage__in=stages), totals.filter(stage__in=stages)
+        if facts.rules.ci_cap:  # Only Ci reaches from one stage into another.
+            stages = [stage.pk for stage in facts.stages]
+        else:
+            seats = seats.filter(game__stage__in=stages)
         scorer = facts.scorer(seats, players)
-        if _ci_layout(scorer) == event.ci_layout:
-            _store(totals, scorer)
+        if _ci_layout(scorer) == facts.event.ci_layout:
+            _store(StageTotal.objects.filter(stage__in=stages, player__in=players), [scorer])
             return
-    recount_event(event)
+    recount_event(facts)
 
 
 def _ci_layout(scorer: Scorer) -> list[list[Any]]:
@@ -43,6 +57,6 @@ def _ci_layout(scorer: Scorer) -> list[list[Any]]:
     return [[stage, distance, distance in scorer.started] for stage, distance in scorer.distance.items()]
 
 
-def _store(scope: models.QuerySet[StageTotal], scorer: Scorer) -> list[str]:
-    wanted = {credit: (tally.as_json(),) for credit, tally in scorer.tallies().items()}
+def _store(scope: models.QuerySet[StageTotal], scorers: Iterable[Scorer]) -> list[Difference]:
+    wanted = {credit: (tally.as_json(),) for scorer in scorers for credit, tally in scorer.tallies().items()}
     return store(scope, ("stage_id", "player_id", "team_id"), ("figures",), wanted)

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import models
 
@@ -8,29 +8,43 @@ from clubsite.club.models.fact import batches
 Row = tuple[Any, ...]
 
 
-def store(scope: models.QuerySet[Any], keys: Row, columns: Row, wanted: Mapping[Any, Row]) -> list[str]:
+class Difference(NamedTuple):
+    """A stored figure that was not what the facts give."""
+
+    model: type[models.Model]
+    key: Mapping[str, object]
+    stored: object
+    right: object
+
+    def __str__(self) -> str:
+        place = ", ".join(f"{name}={value}" for name, value in self.key.items())
+        return f"{self.model.__name__} ({place}): {self.stored or '—'} → {self.right or '—'}"
+
+
+def store(
+    scope: models.QuerySet[Any], keys: Row, columns: Row, wanted: Mapping[Any, Row]
+) -> list[Difference]:
     """Make the rows in `scope` equal `wanted`, which maps their keys to their columns. Says what differed."""
-    model, missing = scope.model, dict(wanted)
-    stale, was = [], {}
-    for pk, *row in scope.values_list("pk", *keys, *columns):
-        key, stored = tuple(row[: len(keys)]), tuple(row[len(keys) :])
-        if missing.get(key) == stored:
-            del missing[key]
-        else:
-            stale.append(pk)
-            was[key] = stored
-    for batch in batches(stale):
+    model, missing, split = scope.model, dict(wanted), 1 + len(keys)
+    changes = []
+    for row in scope.values_list("pk", *keys, *columns):
+        key, stored = row[1:split], row[split:]
+        if (right := missing.pop(key, None)) != stored:
+            changes.append((row[0], key, stored, right))
+    changes += [(None, key, None, right) for key, right in missing.items()]
+
+    for batch in batches(pk for pk, _key, _stored, right in changes if right is None):
         model.objects.filter(pk__in=batch).delete()
+    names = (*keys, *columns)
     model.objects.bulk_create(
-        (model(**dict(zip((*keys, *columns), (*key, *row), strict=True))) for key, row in missing.items()),
+        [
+            model(pk=pk, **dict(zip(names, (*key, *right), strict=True)))
+            for pk, key, _stored, right in changes
+            if right is not None
+        ],
         batch_size=500,
+        update_conflicts=True,
+        unique_fields=["pk"],
+        update_fields=columns,
     )
-    return [
-        difference(model, dict(zip(keys, key, strict=True)), was.get(key), missing.get(key))
-        for key in was | missing
-    ]
-
-
-def difference(model: type[models.Model], key: Mapping[str, object], stored: object, right: object) -> str:
-    place = ", ".join(f"{name}={value}" for name, value in key.items())
-    return f"{model.__name__} ({place}): {stored or '—'} → {right or '—'}"
+    return [Difference(model, dict(zip(keys, key, strict=True)), *rest) for _pk, key, *rest in changes]

@@ -38,7 +38,7 @@ def season_results(player: Player, seasons: Sequence[Season]) -> list[SeasonResu
 
     results = []
     for season in seasons:
-        if own := _standing(player, season, tables[season.pk], outcomes.get(season.pk, Outcomes())):
+        if own := standing_in(player, season, tables[season.pk], outcomes.get(season.pk, Outcomes())):
             results.append(SeasonResult(season, own.figures.games, own.figures.rating, own.place))
     return results
 
@@ -46,10 +46,10 @@ def season_results(player: Player, seasons: Sequence[Season]) -> list[SeasonResu
 def standings_of(players: Sequence[Player], season: Season | None) -> list[Standing | None]:
     """As in the club rating, without the cost of working out everybody else's row."""
     counters, outcomes = stored_counters(season)
-    return [_standing(player, season, counters, outcomes) for player in players]
+    return [standing_in(player, season, counters, outcomes) for player in players]
 
 
-def _standing(
+def standing_in(
     player: Player, season: Season | None, table: dict[int, Counters], outcomes: Outcomes
 ) -> Standing | None:
     if player.pk not in table:

@@ -57,11 +57,12 @@ def stored_outcomes(season: Season | None) -> Outcomes:
 
 def stored_counters(season: Season | None) -> tuple[dict[int, Counters], Outcomes]:
     """Each player's counters and the club's outcomes, as they are now."""
-    period = {"season": season} if season else {}
-    outcomes = stored_outcomes(season)
-    totals = SeasonTotal.objects.filter(**period).values_list("player").annotate(*map(Sum, Counters._fields))
+    if season:
+        totals = SeasonTotal.objects.filter(season=season).values_list("player", *Counters._fields)
+    else:
+        totals = SeasonTotal.objects.values_list("player").annotate(*map(Sum, Counters._fields))
     # PostgreSQL sums big integers into decimals.
-    return {player: Counters(*map(int, figures)) for player, *figures in totals}, outcomes
+    return {player: Counters(*map(int, figures)) for player, *figures in totals}, stored_outcomes(season)
 
 
 def take_back(counters: dict[int, Counters], player: int, later: Counters) -> None:
@@ -95,7 +96,7 @@ def without(
 
 def club_rating(season: Season | None = None, until: date | None = None) -> ClubRating:
     counters, outcomes = counters_until(season, until)
-    return ranked(season, counters, outcomes, Player.objects.in_bulk(counters))
+    return ranked(season, counters, outcomes, Player.objects.order_by().in_bulk(counters))
 
 
 def ranked(

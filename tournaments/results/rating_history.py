@@ -18,15 +18,22 @@ class RatingPoint(NamedTuple):
     place: int | None
 
 
-def rating_history(player: Player, season: Season | None = None, days: int = 60) -> list[RatingPoint]:
+def rating_history(
+    player: Player,
+    season: Season | None = None,
+    days: int = 60,
+    now: tuple[dict[int, Counters], Outcomes] | None = None,
+) -> list[RatingPoint]:
     """After each of the club's last `days` playing days since the player's first game, the earliest first.
 
-    Days that the player missed are there too, since others' games move both figures.
+    Days that the player missed are there too, since others' games move both figures. `now` is
+    `stored_counters`, if the caller has them.
     """
     games = rated_games(season)
     latest = games.exclude(date=None).order_by("-date").values_list("date", flat=True).distinct()
     recent = games.filter(date__gte=min(filter(None, latest[:days]), default=date.max))
-    counters, outcomes = stored_counters(season)
+    counters, outcomes = now or stored_counters(season)
+    counters = dict(counters)
     played: dict[date, dict[int, Counters]] = defaultdict(dict)
     for (day, key), added in counters_by(recent, "game__date", "player").items():
         played[day][key] = added

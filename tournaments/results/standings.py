@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from django.db.models import prefetch_related_objects
+
 from clubsite.club.access import VISITOR, Viewer
 from clubsite.club.models import Player
 from tournaments.facts import EventFacts
 from tournaments.hiding import decisions
-from tournaments.models import Adjustment, Event, Lot, Stage, StageTotal, Team
+from tournaments.models import Adjustment, Event, Lot, Stage, Team
+from tournaments.results.stored import StoredResults, stored_totals
 from tournaments.rules.event import Credit, rosters
 from tournaments.rules.standings import Contender, Nomination, Step, counted_stages, nominees, rank
 from tournaments.rules.tally import Tally
@@ -58,9 +61,13 @@ class Standings:
         *,
         viewer: Viewer = VISITOR,
         last_round: int | None = None,
+        stored: StoredResults | None = None,
     ) -> None:
+        """`stored` saves every query, where the whole event is wanted and nothing of it is hidden."""
         self.event = event
-        self.facts = EventFacts(event, through, viewer=viewer, last_round=last_round)
+        line_up = stored.line_up if stored else None
+        self.facts = EventFacts(event, through, viewer=viewer, last_round=last_round, line_up=line_up)
+        self._stored = stored if self.facts.is_whole else None
         self.stages = self.facts.stages
         self._index = {stage.pk: index for index, stage in enumerate(self.stages)}
 
@@ -96,26 +103,30 @@ class Standings:
     @cached_property
     def adjustments(self) -> list[Adjustment]:
         """Withdrawn ones too."""
+        prefetch_related_objects(self._adjustments, "stage", "player")
+        return self._adjustments
+
+    @cached_property
+    def _adjustments(self) -> list[Adjustment]:
+        if self._stored:
+            return self._stored.adjustments
         return decisions(Adjustment, self.stages, self.facts.decided_before)
 
     @cached_property
     def _lots(self) -> list[Lot]:
-        return decisions(Lot, self.stages, self.facts.decided_before)
+        return self._stored.lots if self._stored else decisions(Lot, self.stages, self.facts.decided_before)
 
     @cached_property
     def _totals(self) -> dict[Credit, Tally]:
         # A later stage of the same distance moves earlier Ci, so an earlier moment is scored from the games.
         if not self.facts.is_plain or (self.facts.rules.ci_cap and not self.facts.is_whole):
             return self.facts.scorer().tallies()
-        rows = StageTotal.objects.filter(stage__in=self._index).values_list(
-            "stage", "player", "team", "figures"
-        )
-        return {Credit(*row[:3]): Tally.from_json(row[3]) for row in rows}
+        return self._stored.totals if self._stored else stored_totals(self._index)
 
     @cached_property
     def _parts(self) -> list[_Part]:
         adjustments = [
-            (row.stage_id, row.player_id, row.amount) for row in self.adjustments if not row.withdrawn
+            (row.stage_id, row.player_id, row.amount) for row in self._adjustments if not row.withdrawn
         ]
         return list(self._totals.items()) + [
             (Credit(stage, player, self.facts.team_of.get(player)), Tally.of_adjustment(Fraction(amount)))
@@ -142,7 +153,8 @@ class Standings:
     @cached_property
     def _players(self) -> list[Player]:
         keys = {credit.player for credit, _ in self._parts if credit.player} | self._reached.keys()
-        return sorted(Player.objects.in_bulk(keys).values(), key=lambda player: player.key)
+        known = self._stored.players if self._stored else Player.objects.order_by().in_bulk(keys)
+        return sorted((known[key] for key in keys if key in known), key=lambda player: player.key)
 
     @staticmethod
     def _by_holder(parts: Iterable[tuple[int | None, _Part]]) -> dict[int, list[_Part]]:

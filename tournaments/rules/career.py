@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
+from math import prod
 from typing import NamedTuple
 
 from tournaments.rules.protocol import BEST_MOVE_SEATS, Role, Winner
@@ -131,8 +132,9 @@ class Pairing:
     @cached_property
     def surplus(self) -> Fraction:
         """Wins beyond those that the player's usual share would bring in as many games."""
-        usual = (Fraction(games * record.wins, record.games) for games, record in self.terms)
-        return self.record.wins - sum(usual, Fraction(0))
+        common = prod(record.games for _, record in self.terms)
+        usual = sum(games * record.wins * (common // record.games) for games, record in self.terms)
+        return Fraction(self.record.wins * common - usual, common)
 
     @property
     def is_telling(self) -> bool:

@@ -1,6 +1,6 @@
 """The club rating. Each step rounds, because only so does the source's worked example come out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -35,8 +35,12 @@ class Counters(NamedTuple):
     bonus: int = 0
     penalty: int = 0
 
+    @classmethod
+    def sum_of(cls, parts: Iterable["Counters"]) -> "Counters":
+        return cls(*map(sum, zip(*parts, strict=True)))
+
     def plus(self, other: "Counters", times: int = 1) -> "Counters":
-        return Counters(*(ours + theirs * times for ours, theirs in zip(self, other, strict=True)))
+        return Counters(*[ours + theirs * times for ours, theirs in zip(self, other, strict=True)])
 
 
 @lru_cache(maxsize=4096)
@@ -102,14 +106,19 @@ class Rating:
 def rate(counters: Counters, outcomes: Outcomes) -> Rating:
     games, red_wins, black_wins, *earned = counters
     red, black = outcomes.win_units
-    best_move, bonus, penalty, red_points, black_points = (
-        Fraction(units, UNIT.denominator) for units in (*earned, red * red_wins, black * black_wins)
+    best_move, bonus, penalty, red_points, black_points = map(
+        _points, (*earned, red * red_wins, black * black_wins)
     )
     score = Fraction(_score_in_hundredths(counters, outcomes), 100)
     rating = Fraction(rating_in_hundredths(counters, outcomes), 100)
     return Rating(
         games, red_wins, black_wins, best_move, bonus, penalty, red_points, black_points, score, rating
     )
+
+
+@lru_cache(maxsize=4096)
+def _points(units: int) -> Fraction:
+    return Fraction(units, UNIT.denominator)
 
 
 def _score_in_hundredths(counters: Counters, outcomes: Outcomes) -> int:

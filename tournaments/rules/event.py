@@ -1,9 +1,10 @@
 """Scoring across an event, where a seat's Ci depends on the player's other games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from tournaments.rules.compensation import Compensation, distances, inferred_roster
@@ -102,14 +103,25 @@ class Scorer:
 
     def tallies(self) -> dict[Credit, Tally]:
         seats: dict[Credit, list[tuple[Tally, int]]] = defaultdict(list)
-        # Most seats repeat a few plays, and only Ci makes equal plays differ.
-        scored: dict[object, Tally] = {}
+        tally_in = {stage: _seat_tallies(self.rules, weight) for stage, weight in self._weights.items()}
         for appearance, times in Counter(self._appearances).items():
             credit, play = appearance
             if credit.player is None and credit.team is None:
                 continue
-            key = appearance if play.red_first_killed and self.rules.ci_cap else (credit.stage, play)
-            if key not in scored:
-                scored[key] = Tally.of_seat(play, self.score(appearance))
-            seats[credit].append((scored[key], times))
+            if play.first_killed and (compensation := self.compensation(appearance)):
+                tally = tally_in[credit.stage](play, compensation.paid_for(play))
+            else:
+                tally = tally_in[credit.stage](play)
+            seats[credit].append((tally, times))
         return {credit: Tally.sum_of_repeats(repeats) for credit, repeats in seats.items()}
+
+
+@lru_cache(maxsize=16)
+def _seat_tallies(rules: Rules, weight: Fraction) -> Callable[..., Tally]:
+    """Most seats repeat a few plays, in every event that has the same rules."""
+
+    @lru_cache(maxsize=1024)
+    def tally(play: Play, ci: Fraction = ZERO) -> Tally:
+        return Tally.of_seat(play, score_seat(play, rules, ci, weight))
+
+    return tally

@@ -68,8 +68,7 @@ class Play(NamedTuple):
         return 0 if self.best_move_void else self.named_blacks
 
 
-@dataclass(frozen=True, slots=True)
-class SeatFacts:
+class SeatFacts(NamedTuple):
     number: int
     #: Anything that identifies the player; None for a guest or an empty seat.
     player: Hashable | None = None
@@ -137,6 +136,9 @@ class Protocol:
         return found
 
 
+_NO_MINUS = Message("A bonus and a penalty are written without a minus.")
+
+
 def _is_black(seat: SeatFacts) -> bool:
     return seat.role is not None and not seat.role.is_red
 
@@ -157,9 +159,10 @@ def _seating_problems(protocol: Protocol) -> Iterator[Problem]:
             yield Problem("player", Message("This player is already in seat %(seat)s.", seat=first), number)
         if not 0 <= seat.fouls <= REMOVAL_FOULS:
             yield Problem("fouls", Message("A player has from 0 to 4 fouls."), number)
-        for field, amount in (("bonus", seat.bonus), ("penalty", seat.penalty)):
-            if amount < 0:
-                yield Problem(field, Message("A bonus and a penalty are written without a minus."), number)
+        if seat.bonus < 0:
+            yield Problem("bonus", _NO_MINUS, number)
+        if seat.penalty < 0:
+            yield Problem("penalty", _NO_MINUS, number)
 
 
 def _table_problems(protocol: Protocol) -> Iterator[Problem]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from itertools import groupby
+from math import lcm
+from operator import itemgetter
 from typing import NamedTuple
 
-from clubsite.club.rules.numbers import round_half_up
+from clubsite.club.rules.numbers import in_units
 from clubsite.club.rules.places import shared_places
 from tournaments.rules.event import StagePlan
 from tournaments.rules.tally import Tally
@@ -68,17 +70,27 @@ def counted_stages(stages: Sequence[StagePlan], reached: int) -> range:
     return range(first, min((index for index in fresh_starts if index > reached), default=len(stages)))
 
 
-def _merit(contender: Contender) -> tuple[Fraction | int, ...]:
-    tally = contender.tally
-    return contender.reached, tally.total, *(figure(tally) for figure in TIE_BREAKS.values())
+def _merits(contenders: Sequence[Contender]) -> list[tuple[int, ...]]:
+    """In whole numbers over one denominator, which compare many times faster than fractions."""
+    figures = [
+        (one.tally.total, *(figure(one.tally) for figure in TIE_BREAKS.values())) for one in contenders
+    ]
+    ratios = [[figure.as_integer_ratio() for figure in own] for own in figures]
+    common = lcm(*{denominator for own in ratios for _, denominator in own})
+    return [
+        (contender.reached, *[numerator * (common // denominator) for numerator, denominator in own])
+        for contender, own in zip(contenders, ratios, strict=True)
+    ]
 
 
 def rank(contenders: Iterable[Contender]) -> list[Standing]:
     """Best first. Those who share a place keep the order in which they were given."""
+    field = list(contenders)
+    by_merit = sorted(zip(_merits(field), field, strict=True), key=itemgetter(0), reverse=True)
     ordered: list[Contender] = []
-    keys: list[object] = []
-    for merit, level in groupby(sorted(contenders, key=_merit, reverse=True), key=_merit):
-        group = list(level)
+    keys: list[tuple[tuple[int, ...], int | None]] = []
+    for merit, level in groupby(by_merit, key=itemgetter(0)):
+        group = [contender for _, contender in level]
         # A lot settles a tie only if everyone now in the tie took part in it.
         drawn = all(contender.lot is not None for contender in group)
         for contender in sorted(group, key=lambda contender: contender.lot or 0) if drawn else group:
@@ -86,14 +98,15 @@ def rank(contenders: Iterable[Contender]) -> list[Standing]:
             keys.append((merit, contender.lot if drawn else None))
 
     places = shared_places(keys)
-    shown = [round_half_up(contender.tally.total, 2) for contender in ordered]
+    totals = [merit[1] for merit, _lot in keys]
+    shown = [in_units(contender.tally.total, 2) for contender in ordered]
     standings = []
     for index, contender in enumerate(ordered):
         ties, looks_tied = [], False
         for other in (index - 1, index + 1):
             if not 0 <= other < len(ordered) or (rival := ordered[other]).reached != contender.reached:
                 continue
-            if rival.tally.total == contender.tally.total:
+            if totals[other] == totals[index]:
                 step = Step.SHARED if places[other] == places[index] else _deciding_step(contender, rival)
                 ties.append(Tie(rival, step, ahead=index < other))
             elif shown[other] == shown[index]:

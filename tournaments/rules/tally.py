@@ -1,10 +1,11 @@
 """Sums of seats' scores: what a row of the standings holds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import lcm
+from operator import attrgetter
 from typing import Any
 
 from tournaments.rules.protocol import Play, Role
@@ -83,30 +84,46 @@ class Tally:
     @classmethod
     def sum_of_repeats(cls, repeats: Iterable[tuple["Tally", int]]) -> "Tally":
         """The sum of each tally taken that many times."""
-        sums: dict[str, Any] = {}
+        # In whole numbers: `Fraction` would reduce at every step.
+        sums: dict[str, tuple[int, int]] = {}
         for tally, times in repeats:
-            for name, value in tally._figures:
-                part = value if times == 1 else value * times
-                sums[name] = sums[name] + part if name in sums else part
-        return cls(**sums)
+            for name, numerator, denominator in tally._ratios:
+                total, common = sums.get(name, (0, denominator))
+                if common % denominator:
+                    total, common = total * denominator, common * denominator
+                sums[name] = total + numerator * times * (common // denominator), common
+        values: dict[str, Any] = {
+            name: ratio[0] if name in _COUNTS else _fraction(*ratio) for name, ratio in sums.items()
+        }
+        return cls(**values)
 
     @cached_property
+    def _ratios(self) -> list[tuple[str, int, int]]:
+        return [(name, *value.as_integer_ratio()) for name, value in self._figures()]
+
     def _figures(self) -> list[tuple[str, int | Fraction]]:
-        return [(name, value) for name in _NAMES if (value := getattr(self, name))]
+        figures = zip(_NAMES, _every_figure(self), strict=True)
+        return [(name, value) for name, value in figures if value is not ZERO and value]
 
     def as_json(self) -> dict[str, int | str]:
         """The figures that are not zero; fractions as text such as `4/15`, which loses nothing."""
-        return {name: str(value) if isinstance(value, Fraction) else value for name, value in self._figures}
+        return {name: value if isinstance(value, int) else str(value) for name, value in self._figures()}
 
-    @classmethod
-    def from_json(cls, figures: Mapping[str, int | str]) -> "Tally":
-        values: dict[str, Any] = {k: _fraction(v) if isinstance(v, str) else v for k, v in figures.items()}
-        return cls(**values)
-
-
-@lru_cache(maxsize=4096)
-def _fraction(text: str) -> Fraction:
-    return Fraction(text)
+    @staticmethod
+    def from_json(figures: Mapping[str, int | str]) -> "Tally":
+        return _read(tuple(figures.items()))
 
 
+# A save changes ten rows of a table. The others keep their tallies, and the sums cached in those.
+@lru_cache(maxsize=2048)
+def _read(figures: tuple[tuple[str, int | str], ...]) -> Tally:
+    values: dict[str, Any] = {
+        name: _fraction(value) if isinstance(value, str) else value for name, value in figures
+    }
+    return Tally(**values)
+
+
+_fraction: Callable[..., Fraction] = lru_cache(maxsize=4096)(Fraction)
 _NAMES = tuple(field.name for field in fields(Tally))
+_COUNTS = frozenset(field.name for field in fields(Tally) if field.type is int)
+_every_figure = attrgetter(*_NAMES)

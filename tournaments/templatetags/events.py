@@ -4,9 +4,9 @@ from django import template
 
 from clubsite.club.access import Viewer
 from tournaments import hiding
-from tournaments.models import Event
+from tournaments.models import Event, Placement
 from tournaments.models.game import ROLE_NAMES
-from tournaments.views.schedule import scheduled
+from tournaments.views.schedule import phase_of
 
 register = template.Library()
 
@@ -24,9 +24,9 @@ def hidden_from(event: Event, viewer: Viewer) -> str:
 @register.filter
 def phase_on(event: Event, today: date) -> str:
     """`running`, `coming` or `past`."""
-    return str(getattr(scheduled(today).filter(pk=event.pk).first(), "phase", ""))
+    return phase_of(event, today)
 
 
 @register.filter
 def has_seats_to_find(event: Event) -> bool:
-    return not event.closed and event.stages.filter(placements__isnull=False).exists()
+    return not event.closed and Placement.objects.filter(stage__event=event.pk).exists()

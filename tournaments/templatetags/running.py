@@ -3,7 +3,7 @@ from datetime import timedelta
 from django import template
 from django.utils import timezone
 
-from tournaments.live.judging import running
+from tournaments.live.judging import running, running_at
 from tournaments.models import Event, GameLog
 
 register = template.Library()
@@ -14,5 +14,5 @@ FRESH = timedelta(hours=12)
 @register.simple_tag
 def running_games(event: Event | None = None) -> list[GameLog]:
     if event:
-        return list(running().filter(game__stage__event=event))
+        return running_at(event)
     return list(running().filter(started_at__gte=timezone.now() - FRESH))

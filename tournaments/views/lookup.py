@@ -15,6 +15,7 @@ from django.shortcuts import get_object_or_404
 from clubsite.club.access import Viewer, club_of
 from clubsite.club.live import SEEN
 from clubsite.club.models import Season
+from clubsite.club.remembering import once
 from clubsite.club.rules.names import name_key
 from tournaments.hiding import Moment
 from tournaments.models import Event, Game, SeasonOutcome, Stage
@@ -30,6 +31,11 @@ def event_at(slug: str) -> Event:
     return get_object_or_404(Event, slug=slug)
 
 
+def event_for(request: HttpRequest, slug: str) -> Event:
+    """For a page that only reads, and whose description needs the event too."""
+    return once(request, ("event", slug), lambda: event_at(slug))
+
+
 def moment_asked(request: HttpRequest, stages: list[Stage]) -> Moment | None:
     """The stage or round after which the reader wants the results. None means as they are now."""
     if asked := re.fullmatch(r"([0-9]{1,18})(?:-([1-9][0-9]{0,5}))?", request.GET.get("through", "")):
@@ -39,10 +45,14 @@ def moment_asked(request: HttpRequest, stages: list[Stage]) -> Moment | None:
     return None
 
 
-def rated_seasons() -> list[Season]:
+def rated_seasons(request: HttpRequest) -> list[Season]:
     """Those with something to show, the latest first."""
-    played = SeasonOutcome.objects.filter(season=models.OuterRef("pk"))
-    return list(Season.objects.filter(models.Exists(played) | models.Q(gold__isnull=False)))
+
+    def read() -> list[Season]:
+        played = set(SeasonOutcome.objects.values_list("season", flat=True))
+        return [season for season in Season.objects.all() if season.pk in played or season.gold_id]
+
+    return list(once(request, "rated seasons", read))
 
 
 def current_season(request: HttpRequest, seasons: list[Season]) -> Season | None:
@@ -65,7 +75,7 @@ def season_asked(request: HttpRequest, seasons: list[Season]) -> Season | None:
 
 def period_asked(request: HttpRequest, until: date | None = None) -> dict[str, Any]:
     """The context of `tournaments/seasons.html`. A day without a season means that day's season."""
-    seasons = rated_seasons()
+    seasons = rated_seasons(request)
     if until and not request.GET.get("season"):
         season = next((season for season in seasons if season.covers(until)), None)
     else:

@@ -9,8 +9,6 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
-from django.utils.functional import lazy
 from django.utils.translation import gettext
 
 from clubsite.club.access import VISITOR
@@ -42,10 +40,11 @@ def table(request: HttpRequest) -> HttpResponse:
     def build() -> dict[str, Any]:
         rating = rating_for(request, context["season"], context["until"])
         moved = movement(rating, context["until"])
-        records = searched(request, _records(rating, moved, context["kept"]), itemgetter("key"))
+        records = searched(request, _records(rating, moved), itemgetter("key"))
+        board = RatingTable(records, context["kept"], exclude=() if moved else ("moved", "change"))
         return {
             **_working(rating),
-            "table": RatingTable(records, exclude=() if moved else ("moved", "change")).for_request(request),
+            "table": board.for_request(request),
             "movement": moved,
             "podium": _podium(rating.season),
         }
@@ -101,7 +100,7 @@ def _working(rating: ClubRating) -> dict[str, Any]:
     }
 
 
-def _records(rating: ClubRating, moved: Movement | None, query: str) -> Iterator[Record]:
+def _records(rating: ClubRating, moved: Movement | None) -> Iterator[Record]:
     for position, row in enumerate(rating.rows):
         move = moved.by_player[row.player.pk] if moved else Move()
         yield {
@@ -109,20 +108,13 @@ def _records(rating: ClubRating, moved: Movement | None, query: str) -> Iterator
             "place": row.place,
             "name": row.player.name,
             "key": row.player.key,
-            "url": _url_if_shown(row.player, query),
+            "route": ("tournaments:rating_breakdown", ("player", row.player.slug)),
             "move": move,
             "moved": move.places or 0,
             "change": move.rating or 0,
             "cut": position > 0 and row.place is None and rating.rows[position - 1].place is not None,
             **vars(row.figures),
         }
-
-
-def _breakdown_url(player: Player, query: str) -> str:
-    return reverse("tournaments:rating_breakdown", args=[player.slug]) + query
-
-
-_url_if_shown = lazy(_breakdown_url, str)
 
 
 def _podium(season: Season | None) -> list[tuple[int, Player]]:

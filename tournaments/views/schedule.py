@@ -1,6 +1,7 @@
 """Which events are being played, are still to come, or are past."""
 
 from datetime import date, timedelta
+from typing import Any
 
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -37,6 +38,16 @@ def scheduled(today: date) -> models.QuerySet[Event]:
         ),
     )
     return events
+
+
+def phase_of(event: Event, today: date) -> str:
+    """As in `scheduled`, with no query where the event's own row settles it."""
+    if event.closed:
+        return PAST
+    if event.starts_on and event.starts_on <= today <= (event.ends_on or event.starts_on):
+        return RUNNING
+    found: Any = scheduled(today).filter(pk=event.pk).first()
+    return str(found.phase) if found else ""
 
 
 def in_phase(phase: str, today: date) -> models.QuerySet[Event]:

@@ -5,9 +5,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
-from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.access import VISITOR, viewer_of
@@ -22,7 +21,7 @@ from tournaments.hiding import Moment, played_rounds
 from tournaments.models import Event, Stage, Team
 from tournaments.results.standings import StandingRow, Standings
 from tournaments.rules.standings import Nomination
-from tournaments.views.lookup import event_at, moment_asked
+from tournaments.views.lookup import event_at, event_for, moment_asked
 from tournaments.views.tables import Leaderboard, Record, StandingsTable, TeamsTable
 from tournaments.views.ties import tie_in_words
 
@@ -43,13 +42,13 @@ _SHEET_NAMES = {False: _("Standings"), True: _("Teams")}
 @polled
 @shared_by_visitors
 def players(request: HttpRequest, slug: str) -> HttpResponse:
-    return _leaderboard(request, event_at(slug), of_teams=False)
+    return _leaderboard(request, event_for(request, slug), of_teams=False)
 
 
 @polled
 @shared_by_visitors
 def teams(request: HttpRequest, slug: str) -> HttpResponse:
-    return _leaderboard(request, event_at(slug), of_teams=True)
+    return _leaderboard(request, event_for(request, slug), of_teams=True)
 
 
 @polled
@@ -93,13 +92,14 @@ def public_rows(request: HttpRequest, event: Event) -> list[StandingRow]:
     return once(request, ("standings", event.pk), lambda: Standings(event, viewer=VISITOR).players())
 
 
-def _table(event: Event, records: list[Record], of_teams: bool) -> StandingsTable:
+def _table(event: Event, records: list[Record], of_teams: bool, query: str = "") -> StandingsTable:
     unused = {"ci": not event.rules.ci_cap, "auto_bonus": not event.rules.auto_bonus}
     kind = TeamsTable if of_teams else StandingsTable
-    return kind(records, exclude=[name for name, hidden in unused.items() if hidden])
+    return kind(records, query, exclude=[name for name, hidden in unused.items() if hidden])
 
 
 def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpResponse:
+    prefetch_related_objects([event], "stages")  # The page's frame asks for them several times.
     stages = list(event.stages.all())
     moment, viewer = moment_asked(request, stages), viewer_of(request)
     through, last_round = moment or (None, None)
@@ -111,7 +111,9 @@ def _leaderboard(request: HttpRequest, event: Event, *, of_teams: bool) -> HttpR
         else:
             rows = public_rows(request, event)
         records = searched(request, _records(event, rows, moment), itemgetter("key"))
-        table = _table(event, records, of_teams).for_request(request)
+        table = _table(event, records, of_teams, f"?through={moment.key}" if moment else "").for_request(
+            request
+        )
         shown = [row.record for row in table.page.object_list]
         on_page = [rows[position] for position in sorted(record["position"] for record in shown)]
         ties = {tie_in_words(row, tie): row.tally.total for row in on_page for tie in row.ties}
@@ -148,7 +150,7 @@ def _records(event: Event, rows: list[StandingRow], moment: Moment | None) -> It
             "place": row.place,
             "name": row.holder.name,
             "key": row.holder.key,
-            "url": _url_if_shown(event, row.holder, f"?through={moment.key}" if moment else ""),
+            "route": ("tournaments:breakdown", ("slug", event.slug), _whose(row.holder)),
             "cut": position > 0 and rows[position - 1].reached != row.reached,
             "tie": " ".join(tie_in_words(row, tie) for tie in row.ties),
             "looks_tied": row.looks_tied,
@@ -157,12 +159,8 @@ def _records(event: Event, rows: list[StandingRow], moment: Moment | None) -> It
         }
 
 
-def _breakdown_url(event: Event, holder: Player | Team, query: str) -> str:
-    whose: dict[str, object] = {"team": holder.pk} if isinstance(holder, Team) else {"player": holder.slug}
-    return reverse("tournaments:breakdown", kwargs={"slug": event.slug, **whose}) + query
-
-
-_url_if_shown = lazy(_breakdown_url, str)
+def _whose(holder: Player | Team) -> tuple[str, object]:
+    return ("team", holder.pk) if isinstance(holder, Team) else ("player", holder.slug)
 
 
 def _stages_with_open_ci(event: Event) -> set[int]:

@@ -1,28 +1,44 @@
 """The leaderboards. Place, name and total come first, so that a phone shows them with no scrolling."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, ClassVar
 
-import django_tables2 as tables
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.spreadsheets.writing.sheet import Text
-from clubsite.club.tables import CountColumn, NameColumn, PointsColumn, SiteTable, styled
+from clubsite.club.tables import CountColumn, NameColumn, PlaceColumn, PointsColumn, SiteTable
 from clubsite.club.templatetags.figures import points
 
 Record = dict[str, Any]
 
 
-class Leaderboard(SiteTable):
-    """Rows are dictionaries with a `position` in the ranking, a `url`, and a `cut` line above them or not."""
+@lru_cache(maxsize=2048)
+def _address(name: str, *arguments: tuple[str, object]) -> str:
+    return reverse(name, kwargs=dict(arguments))
 
-    place = tables.Column("#", order_by="position", attrs=styled("place num"))
+
+class Leaderboard(SiteTable):
+    """Rows are dictionaries with a `position` in the ranking, and a `cut` line above them or not.
+
+    A row leads to the page that its `route` names, as a name and arguments, with the table's `query`.
+    """
+
+    place = PlaceColumn()
     name = NameColumn(_("Player"), order_by="key")
 
+    def __init__(self, records: list[Record], query: str = "", **options: Any) -> None:
+        super().__init__(records, **options)
+        self.query = query
+
+    def linked(self, text: str, record: Record) -> str:
+        return format_html('<a href="{}{}">{}</a>', _address(*record["route"]), self.query, text)
+
     def render_name(self, value: str, record: Record) -> str:
-        return format_html('<a href="{}">{}</a>', record["url"], value)
+        return self.linked(value, record)
 
     def row_class(self, record: Record) -> str:
         in_ranking_order = not self.order_by or list(self.order_by) == ["place"]
@@ -48,7 +64,7 @@ class StandingsTable(Leaderboard):
         total = points(value, 4 if record["looks_tied"] else 2)
         if record["tie"]:
             total = format_html('<abbr class="tie" title="{}">=</abbr>{}', record["tie"], total)
-        return format_html('<a href="{}">{}</a>', record["url"], total)
+        return self.linked(total, record)
 
     def render_ci(self, value: Fraction, record: Record, column: PointsColumn) -> str:
         if value and record["provisional"]:
@@ -91,4 +107,4 @@ class RatingTable(Leaderboard):
         return ("+" if value > 0 else "") + points(value) if value else ""
 
     def render_rating(self, value: Fraction, record: Record) -> str:
-        return format_html('<a href="{}">{}</a>', record["url"], points(value))
+        return self.linked(points(value), record)

@@ -22,10 +22,11 @@ def parse_decimal(text: str) -> Decimal:
 
 def round_half_up(value: Exact, places: int) -> Fraction:
     """Round to the nearest, halves away from zero."""
-    return Fraction(_units(value, places), 10**places)
+    return Fraction(in_units(value, places), 10**places)
 
 
-def _units(value: Exact, places: int) -> int:
+def in_units(value: Exact, places: int) -> int:
+    """As `round_half_up`, counted in the last place: 1.505 is 151 at two places."""
     numerator, denominator = value.as_integer_ratio()
     scale: int = 10**places
     units = (2 * abs(numerator) * scale + denominator) // (2 * denominator)
@@ -34,7 +35,7 @@ def _units(value: Exact, places: int) -> int:
 
 def fixed(value: Exact, places: int = 2) -> str:
     """The value with exactly that many decimal places and a decimal point."""
-    return f"{Decimal(_units(value, places)).scaleb(-places):f}"
+    return f"{Decimal(in_units(value, places)).scaleb(-places):f}"
 
 
 def trimmed(value: Exact, places: int = 4) -> str:

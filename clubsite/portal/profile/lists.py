@@ -12,7 +12,7 @@ from clubsite.portal.profile.period import period_of, player_at
 from clubsite.portal.profile.rows import game_rows, with_names, with_titles
 from tournaments.models.game import ROLE_NAMES
 from tournaments.results.career import career_of, company_of, played_games
-from tournaments.results.career_events import events_of, finishes
+from tournaments.results.career_events import events_of, finishes, with_events
 from tournaments.rules.career import SIDES, VERDICT_GAMES, Career, Outing, Pairing, Record, shared_games
 from tournaments.rules.protocol import BEST_MOVE_SEATS, Role, Winner
 from tournaments.views.lookup import paged
@@ -59,7 +59,7 @@ def events(request: HttpRequest, slug: str) -> HttpResponse:
     def build() -> dict[str, Any]:
         period = period_of(request, player)
         listing = paged(request, events_of(player, period["season"]))
-        played = finishes(player, list(listing["page"]), club_of(request).playing_day())
+        played = finishes(player, with_events(list(listing["page"])), club_of(request).playing_day())
         return {**period, **listing, "tournaments": with_titles(played)}
 
     return _render(request, player, "events", _("Tournaments and evenings"), build)

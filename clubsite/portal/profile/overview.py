@@ -14,8 +14,9 @@ from clubsite.portal.profile.rows import game_rows, with_names, with_titles
 from preferans.career import places_of
 from preferans.player_summary import player_summary
 from tournaments.results.career import career_of, company_of, played_games
-from tournaments.results.career_events import events_of, finishes
-from tournaments.results.career_seasons import season_results, standings_of
+from tournaments.results.career_events import events_of, finishes, with_events
+from tournaments.results.career_seasons import season_results, standing_in
+from tournaments.results.rating import stored_counters
 from tournaments.results.rating_history import rating_history
 from tournaments.rules.career import VERDICT_GAMES, best_partners, hardest_opponents
 from tournaments.rules.protocol import BEST_MOVE_SEATS
@@ -37,8 +38,12 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         season = period["season"]
         summary = player_summary(player, viewer_of(request), season)
         places = places_of(player, season)
-        events = events_of(player, season)
-        tournaments = [(event, games) for event, games in events if not event.is_evening][:GLIMPSE]
+        attended = events_of(player, season)
+        events = with_events(
+            [one for one in attended if one.is_evening][:GLIMPSE]
+            + [one for one in attended if not one.is_evening][:GLIMPSE]
+        )
+        tournaments = [(event, games) for event, games in events if not event.is_evening]
         latest = list(played_games(player, season).values_list("pk", flat=True)[:FORM_GAMES])
         return {
             **period,
@@ -46,7 +51,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
             **_career(player, season),
             "games": game_rows(player, latest),
             "tournaments": with_titles(finishes(player, tournaments, club_of(request).playing_day())),
-            "evenings": [(event, games) for event, games in events if event.is_evening][:GLIMPSE],
+            "evenings": [(event, games) for event, games in events if event.is_evening],
             "summary": summary,
             "conventions": [(name, total, places.get(name)) for name, total in summary.totals],
         }
@@ -61,11 +66,12 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _rating(player: Player, season: Season | None) -> dict[str, Any]:
-    (row,) = standings_of([player], season)
+    now = stored_counters(season)
+    row = standing_in(player, season, *now)
     if row is None:
         return {}
     dated = played_games(player, season).filter(date__isnull=False).exists()
-    days = rating_history(player, season, CHART_DAYS) if dated else []
+    days = rating_history(player, season, CHART_DAYS, now) if dated else []
     results = [] if season else season_results(player, list(Season.objects.all()))
     moments = [Moment(date_format(day.date, "j E Y"), day.rating, day.place) for day in days]
     # Old records often have seasons but no dates.
@@ -81,11 +87,11 @@ def _rating(player: Player, season: Season | None) -> dict[str, Any]:
         "place_course": place_course(moments),
     }
     if not by_season:
-        before, now = days[-2:]
-        climb = before.place - now.place if before.place and now.place else 0
+        before, last = days[-2:]
+        climb = before.place - last.place if before.place and last.place else 0
         context["movement"] = {
-            "on": now.date,
-            "rating": now.rating - before.rating,
+            "on": last.date,
+            "rating": last.rating - before.rating,
             "climb": climb,
             "places": abs(climb),
         }

@@ -93,7 +93,7 @@ def test_random_games_end_in_a_valid_protocol():
         switches = random_switches(random)
         state = play(switches, random_game(random, switches, unruly=random.choice([0, 0.05, 0.3])))
         protocol = protocol_facts(state)
-        seated = replace(protocol, seats=tuple(replace(seat, player=seat.number) for seat in protocol.seats))
+        seated = replace(protocol, seats=tuple(seat._replace(player=seat.number) for seat in protocol.seats))
         assert (state.step, seated.problems()) == (Step.OVER, []), seed
         endings[state.ending] += 1
     assert set(endings) == set(Ending) - {Ending.JUDGE}

@@ -11,7 +11,7 @@ GOOD = Protocol(tuple(SeatFacts(n, n, Role(role)) for n, role in enumerate(ROLES
 
 def with_seat(position, game=GOOD, **changes):
     return replace(
-        game, seats=tuple(replace(s, **changes) if s.number == position else s for s in game.seats)
+        game, seats=tuple(s._replace(**changes) if s.number == position else s for s in game.seats)
     )
 
 

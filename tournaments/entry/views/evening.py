@@ -46,7 +46,7 @@ def evening_page(request: HttpRequest, slug: str) -> HttpResponse:
             "gone": [person for person in people if person.left],
             "tables": tables,
             "replays": [
-                game for stage in event.stages.all() for game in awaiting_replay(stage).filter(date=day)
+                game for stage in event.stages.all() for game in awaiting_replay(stage) if game.date == day
             ],
             "free_table": max((game.table for game in tables), default=0) + 1,
         }

@@ -37,11 +37,11 @@ from tournaments.rules.protocol import SEATS
 def game_new(request: HttpRequest, slug: str) -> HttpResponse:
     event, viewer = get_object_or_404(Event, slug=slug), viewer_of(request)
     rights.require(rights.may_enter(viewer, event))
+    if request.method == "POST" and (named := named_place(event, request.POST.dict())):
+        return _protocol(request, named, [])
     if not event.stages.exists():
         messages.error(request, _("The event has no stages yet. An organiser must add one."))
         return redirect(event)
-    if request.method == "POST" and (named := named_place(event, request.POST.dict())):
-        return _protocol(request, named, [])
     game, seats = new_game(event, viewer, club_of(request).playing_day(), request.GET.dict())
     if request.method != "POST":
         rights.require(rights.may_write(viewer, game))

@@ -1,0 +1,46 @@
+"""Every mafia figure anew, from one reading of the games."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from clubsite.club.models.fact import batches
+from tournaments.models import Event, Game
+from tournaments.recount.games import Calendar, derive_games
+from tournaments.recount.seasons import store_season
+from tournaments.recount.stages import EVENTS_AT_ONCE, store_events, whole_facts
+from tournaments.recount.storage import Difference
+from tournaments.rules.event import Appearance, Scorer
+from tournaments.rules.protocol import Play
+
+
+def recount_everything() -> Iterator[Difference]:
+    calendar = Calendar()
+    wins: dict[int | None, Counter[str]] = defaultdict(Counter)
+    played: dict[int | None, Counter[tuple[int | None, Play]]] = defaultdict(Counter)
+    for keys in batches(list(Event.objects.values_list("pk", flat=True)), EVENTS_AT_ONCE):
+        in_batch = Game.objects.filter(stage__event__in=keys).values_list("pk", flat=True)
+        counted = defaultdict(list)
+        for each in derive_games(list(in_batch), calendar):
+            if difference := each.difference():
+                yield difference
+            if each.right.counted:
+                seats = list(each.plays())
+                counted[each.event].append((each.game.stage_id, each.game.round, seats))
+                if each.right.in_rating:
+                    wins[each.right.season_id][each.game.winner] += 1
+                    played[each.right.season_id].update([(player, play) for player, _team, play in seats])
+
+        scored = []
+        # Only now: where there are substitutes, the size of the field is read from the mended games.
+        for facts in whole_facts(list(Event.objects.filter(pk__in=keys))):
+            appearances = [
+                Appearance(facts.credit(stage, number, player, team), play)
+                for stage, number, seats in counted[facts.event.pk]
+                for player, team, play in seats
+            ]
+            scored.append((facts.event, Scorer(facts.rules, facts.plans, appearances)))
+        yield from store_events(scored)
+
+    for season in [None, *(season.pk for season in calendar.seasons)]:
+        plays = ((player, play, times) for (player, play), times in played[season].items())
+        yield from store_season(season, wins[season], plays)
