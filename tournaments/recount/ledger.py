@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db import connection, models, transaction
+from django.db import models, transaction
 
 from clubsite.club.models import Season
 from clubsite.club.models.fact import batches
+from clubsite.club.planner import refresh_statistics
 from clubsite.club.rules.messages import Refusal
 from clubsite.club.writing import Ledger, Write
 from tournaments.locks import closed_event, closed_season
@@ -127,11 +128,8 @@ class MafiaLedger(Ledger):
                 self.edited.add(row.pk)
 
     def settle(self) -> None:
-        if len(self.games) >= MANY_GAMES and connection.vendor == "postgresql":
-            # Planned as for nearly empty tables, the recount after an import can take many minutes.
-            with connection.cursor() as cursor:
-                tables = ", ".join(model._meta.db_table for model in (Event, Stage, Game, Seat))
-                cursor.execute(f"ANALYZE {tables}")
+        if len(self.games) >= MANY_GAMES:
+            refresh_statistics([Event, Stage, Game, Seat])
         calendar = Calendar()
         self.footprints += _derived_footprints(self.games, calendar)
         self._settle_events()
