@@ -6,9 +6,9 @@ from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
 from clubsite.club.access import VISITOR
-from clubsite.club.models import Player
 from clubsite.club.remembering import remembered
 from clubsite.club.templatetags.figures import points, signed
+from clubsite.portal.profile.period import games_for, player_for
 from preferans.games import with_results
 from preferans.models import Pulya
 from tournaments.models import Game
@@ -49,14 +49,12 @@ def _rating(request: HttpRequest) -> str:
 
 
 def _player(request: HttpRequest, slug: str) -> str:
-    player = Player.objects.filter(slug=slug).first()
-    if player is None:
-        return ""
+    player = player_for(request, slug)
     season = current_season(request, rated_seasons(request))
     (row,) = standings_of([player], season)
-    games = Game.objects.visible_to(VISITOR).filter(status=Game.Status.FINISHED, seats__player=player)
+    games = sum(games_for(request, player).values())
     pulyas = Pulya.counted_for(VISITOR).filter(seats__player=player)
-    parts = [f"{_('Mafia games')}: {games.count()}", f"{_('Pulyas played')}: {pulyas.count()}"]
+    parts = [f"{_('Mafia games')}: {games}", f"{_('Pulyas played')}: {pulyas.count()}"]
     if row and row.place:
         figures = {"place": row.place, "rating": points(row.figures.rating)}
         parts = [season.name if season else "", _("Place %(place)s, rating %(rating)s") % figures, *parts]

@@ -15,7 +15,8 @@ from preferans.rules.sheet import Sheet
 from tests.tournaments.factories import DAY, TEN, make_event, make_game
 from tests.tournaments.views.reading import text_of
 from tournaments.models import Adjustment, Event, RosterPlace, Stage
-from tournaments.results.career_events import events_of, finishes, with_events
+from tournaments.results.career import sittings_of
+from tournaments.results.career_events import events_in, finishes, with_events
 from tournaments.results.career_seasons import season_results
 
 pytestmark = pytest.mark.django_db
@@ -121,7 +122,7 @@ def test_a_place_follows_the_final_and_adjustments_and_is_withheld_while_results
     aist = Player.named("Аист")
 
     def finish(today=DAY + timedelta(1)):
-        return finishes(aist, with_events(events_of(aist, None)), today)[0]
+        return finishes(aist, with_events(events_in(sittings_of(aist, None))), today)[0]
 
     assert (finish().place, finish().entrants, finish().nominations) == (1, 10, ("mvp", "red"))
     assert (finish(DAY).is_final, finish(DAY).nominations) == (False, ())

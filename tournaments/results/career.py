@@ -1,6 +1,9 @@
 """Reading a player's games for their profile: those that count, and that anybody may see."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
 
 from django.db import models
 
@@ -8,6 +11,7 @@ from clubsite.club.access import VISITOR
 from clubsite.club.models import Player, Season
 from tournaments.models import Game, Seat
 from tournaments.rules.career import SIDES, Career, Outing, Pairing, Record
+from tournaments.rules.presets import EVENING_PRESET
 from tournaments.rules.protocol import Role, Winner
 
 _ROLES = {role.value: role for role in Role}
@@ -22,18 +26,43 @@ def played_games(player: Player, season: Season | None) -> models.QuerySet[Game]
     return games.filter(status=Game.Status.FINISHED, seats__player=player, **period)
 
 
-def career_of(player: Player, season: Season | None) -> Career:
-    games = played_games(player, season).filter(counted=True)
-    rows = games.values_list(
-        *("pk", "seats__role", "winner", "seats__number", "first_killed"),
+class Sitting(NamedTuple):
+    """One of a player's games, with all that their profile takes from it."""
+
+    game: int
+    day: date | None
+    event: int
+    event_day: date | None
+    is_evening: bool
+    #: None unless the game counts.
+    outing: Outing | None
+
+
+def sittings_of(player: Player, season: Season | None) -> list[Sitting]:
+    """The latest first."""
+    rows = played_games(player, season).values_list(
+        *("pk", "date", "stage__event", "stage__event__starts_on", "stage__event__preset", "counted"),
+        *("seats__role", "winner", "seats__number", "first_killed"),
         *("named_blacks", "best_move", "best_move_blacks", "best_move_void"),
     )
-    outings = []
-    for game, role, winner, number, first_killed, blacks, seats, count, void in rows:
-        killed = number == first_killed
-        moved = killed and not void and (seats or count is not None)
-        outings.append(Outing(game, _ROLES[role], _WINNERS[winner], killed, blacks if moved else None))
-    return Career(outings)
+    sittings = []
+    for game, day, event, event_day, preset, counted, *play in rows:
+        role, winner, number, first_killed, blacks, seats, count, void = play
+        outing = None
+        if counted:
+            killed = number == first_killed
+            moved = killed and not void and (seats or count is not None)
+            outing = Outing(game, _ROLES[role], _WINNERS[winner], killed, blacks if moved else None)
+        sittings.append(Sitting(game, day, event, event_day, preset == EVENING_PRESET, outing))
+    return sittings
+
+
+def career_in(sittings: Iterable[Sitting]) -> Career:
+    return Career([sitting.outing for sitting in sittings if sitting.outing])
+
+
+def career_of(player: Player, season: Season | None) -> Career:
+    return career_in(sittings_of(player, season))
 
 
 def company_of(player: Player, season: Season | None, career: Career) -> tuple[list[Pairing], list[Pairing]]:
@@ -63,5 +92,5 @@ def company_of(player: Player, season: Season | None, career: Career) -> tuple[l
     return partners, opponents
 
 
-def seasons_of(player: Player) -> set[int | None]:
-    return set(played_games(player, None).order_by().values_list("season", flat=True).distinct())
+def games_by_season(player: Player) -> dict[int | None, int]:
+    return dict(played_games(player, None).order_by().values_list("season").annotate(models.Count("pk")))

@@ -1,19 +1,17 @@
 """A player's places and nominations in several tournaments, from one reading of their stored totals."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
-from django.db import models
-
-from clubsite.club.models import Player, Season
+from clubsite.club.models import Player
 from tournaments.models import Event
-from tournaments.results.career import played_games
+from tournaments.results.career import Sitting
 from tournaments.results.standings import Standings
 from tournaments.results.stored import StoredResults, stored_results
-from tournaments.rules.presets import EVENING_PRESET
 from tournaments.rules.standings import Nomination
 
 
@@ -35,13 +33,11 @@ class Attended(NamedTuple):
     games: int
 
 
-def events_of(player: Player, season: Season | None) -> list[Attended]:
+def events_in(sittings: Iterable[Sitting]) -> list[Attended]:
     """The latest first. A regular has hundreds, so `with_events` reads only those that are shown."""
-    latest = played_games(player, season).order_by(
-        models.F("stage__event__starts_on").desc(nulls_last=True), "-stage__event_id"
-    )
-    rows = latest.values_list("stage__event", "stage__event__preset").annotate(models.Count("pk"))
-    return [Attended(key, preset == EVENING_PRESET, games) for key, preset, games in rows]
+    games = Counter((one.event_day or date.min, one.event, one.is_evening) for one in sittings)
+    latest = sorted(games.items(), reverse=True)
+    return [Attended(event, is_evening, count) for (_day, event, is_evening), count in latest]
 
 
 def with_events(attended: Sequence[Attended]) -> list[tuple[Event, int]]:

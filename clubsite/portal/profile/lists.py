@@ -11,8 +11,8 @@ from clubsite.club.models import Player, Season
 from clubsite.portal.profile.period import period_of, player_at
 from clubsite.portal.profile.rows import game_rows, with_names, with_titles
 from tournaments.models.game import ROLE_NAMES
-from tournaments.results.career import career_of, company_of, played_games
-from tournaments.results.career_events import events_of, finishes, with_events
+from tournaments.results.career import career_of, company_of, played_games, sittings_of
+from tournaments.results.career_events import events_in, finishes, with_events
 from tournaments.rules.career import SIDES, VERDICT_GAMES, Career, Outing, Pairing, Record, shared_games
 from tournaments.rules.protocol import BEST_MOVE_SEATS, Role, Winner
 from tournaments.views.lookup import paged
@@ -58,7 +58,7 @@ def events(request: HttpRequest, slug: str) -> HttpResponse:
 
     def build() -> dict[str, Any]:
         period = period_of(request, player)
-        listing = paged(request, events_of(player, period["season"]))
+        listing = paged(request, events_in(sittings_of(player, period["season"])))
         played = finishes(player, with_events(list(listing["page"])), club_of(request).playing_day())
         return {**period, **listing, "tournaments": with_titles(played)}
 

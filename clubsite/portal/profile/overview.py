@@ -9,16 +9,16 @@ from clubsite.club.access import club_of, viewer_of
 from clubsite.club.live import polled, render_live
 from clubsite.club.models import Player, Season
 from clubsite.portal.profile.charts import Moment, place_course, rating_course
-from clubsite.portal.profile.period import period_of, player_at
+from clubsite.portal.profile.period import period_of, player_for
 from clubsite.portal.profile.rows import game_rows, with_names, with_titles
 from preferans.career import places_of
 from preferans.player_summary import player_summary
-from tournaments.results.career import career_of, company_of, played_games
-from tournaments.results.career_events import events_of, finishes, with_events
+from tournaments.results.career import career_in, company_of, sittings_of
+from tournaments.results.career_events import events_in, finishes, with_events
 from tournaments.results.career_seasons import season_results, standing_in
 from tournaments.results.rating import stored_counters
 from tournaments.results.rating_history import rating_history
-from tournaments.rules.career import VERDICT_GAMES, best_partners, hardest_opponents
+from tournaments.rules.career import VERDICT_GAMES, Career, best_partners, hardest_opponents
 from tournaments.rules.protocol import BEST_MOVE_SEATS
 
 #: How many rows a list has; each leads on to the whole.
@@ -31,25 +31,25 @@ CHART_DAYS = 20
 
 @polled
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
-    player = player_at(slug)
+    player = player_for(request, slug)
 
     def build() -> dict[str, Any]:
         period = period_of(request, player, current_first=True)
         season = period["season"]
         summary = player_summary(player, viewer_of(request), season)
-        places = places_of(player, season)
-        attended = events_of(player, season)
+        places = places_of(player, season) if summary.games else {}
+        sittings = sittings_of(player, season)
+        attended = events_in(sittings)
         events = with_events(
             [one for one in attended if one.is_evening][:GLIMPSE]
             + [one for one in attended if not one.is_evening][:GLIMPSE]
         )
         tournaments = [(event, games) for event, games in events if not event.is_evening]
-        latest = list(played_games(player, season).values_list("pk", flat=True)[:FORM_GAMES])
         return {
             **period,
-            **_rating(player, season),
-            **_career(player, season),
-            "games": game_rows(player, latest),
+            **_rating(player, season, dated=any(one.day for one in sittings)),
+            **_career(player, season, career_in(sittings)),
+            "games": game_rows(player, [one.game for one in sittings[:FORM_GAMES]]),
             "tournaments": with_titles(finishes(player, tournaments, club_of(request).playing_day())),
             "evenings": [(event, games) for event, games in events if event.is_evening],
             "summary": summary,
@@ -65,12 +65,11 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-def _rating(player: Player, season: Season | None) -> dict[str, Any]:
+def _rating(player: Player, season: Season | None, *, dated: bool) -> dict[str, Any]:
     now = stored_counters(season)
     row = standing_in(player, season, *now)
     if row is None:
         return {}
-    dated = played_games(player, season).filter(date__isnull=False).exists()
     days = rating_history(player, season, CHART_DAYS, now) if dated else []
     results = [] if season else season_results(player, list(Season.objects.all()))
     moments = [Moment(date_format(day.date, "j E Y"), day.rating, day.place) for day in days]
@@ -98,8 +97,7 @@ def _rating(player: Player, season: Season | None) -> dict[str, Any]:
     return context
 
 
-def _career(player: Player, season: Season | None) -> dict[str, Any]:
-    career = career_of(player, season)
+def _career(player: Player, season: Season | None, career: Career) -> dict[str, Any]:
     partners, opponents = company_of(player, season, career)
     best, hardest = with_names(best_partners(partners)[:GLIMPSE], hardest_opponents(opponents)[:GLIMPSE])
     return {

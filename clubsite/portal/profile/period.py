@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404
 
 from clubsite.club.access import club_of
 from clubsite.club.models import Player, Season
+from clubsite.club.remembering import once
 from preferans.career import days_played
-from tournaments.results.career import seasons_of
+from tournaments.results.career import games_by_season
 from tournaments.views.lookup import ALL_TIME, season_asked
 
 
@@ -16,12 +17,22 @@ def player_at(slug: str) -> Player:
     return get_object_or_404(Player, slug=slug)
 
 
+def player_for(request: HttpRequest, slug: str) -> Player:
+    """As `player_at`, shared with the page's description."""
+    return once(request, ("player", slug), lambda: player_at(slug))
+
+
+def games_for(request: HttpRequest, player: Player) -> dict[int | None, int]:
+    """How many mafia games in each season."""
+    return once(request, ("games", player.pk), lambda: games_by_season(player))
+
+
 def period_of(request: HttpRequest, player: Player, *, current_first: bool = False) -> dict[str, Any]:
     """The seasons that the player played in, the one asked for, and its name in an address.
 
     If none is asked for, it is all time; with `current_first`, today's season if they have played in it.
     """
-    played, days = seasons_of(player), days_played(player)
+    played, days = games_for(request, player), days_played(player)
     seasons = [one for one in Season.objects.all() if one.pk in played or any(map(one.covers, days))]
     season = None
     if request.GET.get("season"):
