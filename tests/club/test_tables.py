@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import pytest
+from django.utils import translation
 
 from clubsite.club.rules.names import name_key
 from clubsite.club.tables import NameColumn, PointsColumn, SiteTable, searched
@@ -39,3 +40,12 @@ def test_a_name_stays_text(rf):
 
 def test_search_ignores_case_and_dots_over_e(db, rf):
     assert searched(rf.get("/", {"q": " ЕЖ"}), ["Ёжик", "Жук", "Серёжа"], name_key) == ["Ёжик", "Серёжа"]
+
+
+def test_a_number_shown_before_is_written_anew_in_another_language(rf):
+    for language, shown in (("en", "0.13"), ("ru", "0,13"), ("en", "0.13")):
+        with translation.override(language):
+            [(_, cells)] = (
+                Totals([{"name": "Аист", "total": Fraction(1, 8)}]).for_request(rf.get("/")).lines()
+            )
+        assert cells.endswith(f'<td class="num">{shown}</td>')

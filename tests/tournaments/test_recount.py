@@ -25,6 +25,7 @@ from tournaments.models import (
     Substitution,
     Team,
 )
+from tournaments.recount import everything
 from tournaments.recount.ledger import MafiaLedger
 from tournaments.results.rating import club_rating
 from tournaments.results.seats import score_game, score_holder
@@ -304,3 +305,15 @@ def test_a_check_reports_damaged_figures_and_only_a_rebuild_mends_them(event):
     with writing():
         MafiaLedger.rebuild(check_only=False)
     assert (stale_figures(), tallies(event)[A].games, ratings()[A].games) == ([], 1, 1)
+
+
+def test_a_rebuild_adds_up_a_season_whose_events_it_reads_in_several_batches(db, monkeypatch):
+    monkeypatch.setattr(everything, "EVENTS_AT_ONCE", 2)
+    events = [make_event(slug=slug) for slug in ("one", "two", "three")]
+    for event in events:
+        make_game(event)
+    StageTotal.objects.all().delete()
+    SeasonTotal.objects.all().delete()
+    with writing():
+        MafiaLedger.rebuild(check_only=False)
+    assert ([tallies(event)[A].games for event in events], ratings()[A].games) == ([1, 1, 1], 3)

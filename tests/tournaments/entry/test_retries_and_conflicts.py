@@ -70,6 +70,13 @@ def test_two_judges_entering_one_sheet_are_warned(judge, second_judge, db):
     assert Game.objects.count() == 2
 
 
+def test_a_game_that_differs_only_in_its_last_seats_is_no_repeat(judge, db):
+    event = make_event("club")
+    judge.post(new_url(event), sheet(event))
+    judge.post(new_url(event), sheet(event, s9_role="don", s10_role="mafia"))
+    assert Game.objects.count() == 2
+
+
 def test_the_second_editor_sees_both_versions_and_keeps_their_input(judge, second_judge, event):
     game = make_game(event)
     url = f"/games/{game.pk}/edit/"
