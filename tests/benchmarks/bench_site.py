@@ -18,7 +18,7 @@ from tests.benchmarks.crowd import crowd
 from tests.server import PROGRAM, serving, site_environment
 
 SIZES, CROWD_AT = "1000 10000 100000", 10_000
-READS, SAVES, WARM_UP = 200, 12, 2
+READS, SAVES, WARM_UP = 200, 20, 2
 STANDINGS, BUSIEST_PLAYER = f"/tournaments/{CUP}/", "/players/igrok-1/"
 
 
@@ -54,6 +54,8 @@ def rows(site, cup, evening):
 
     yield "Standings, unchanged", 5, measure(lambda: timed(phone.ask, STANDINGS), READS)
     yield "Rating, unchanged", 5, measure(lambda: timed(phone.ask, "/rating/"), READS)
+    judge.ask(STANDINGS)
+    yield "Standings, unchanged, to a judge", 5, measure(lambda: timed(judge.ask, STANDINGS), READS)
     phone.watch(STANDINGS)
     yield "A poll with nothing new", 3, measure(lambda: timed(phone.poll, (204,)), READS)
     yield "Save, then the standings", 80, after_save(cup, STANDINGS)
