@@ -44,6 +44,7 @@ LEDGERS: list[type[Ledger]] = []
 class Write:
     by: "Account | None" = None
     link: "Link | None" = None
+    all_or_nothing: bool = False
     settling: bool = False
     changed: bool = False
     ledgers: dict[type[Ledger], Ledger] = field(default_factory=dict)
@@ -79,15 +80,21 @@ def new_revision() -> str:
 
 
 @contextmanager
-def writing(by: "Account | None" = None, link: "Link | None" = None) -> Iterator[Write]:
-    """Group saves into one transaction with one recalculation. Blocks nest; the outermost one settles."""
+def writing(
+    by: "Account | None" = None, link: "Link | None" = None, *, all_or_nothing: bool = False
+) -> Iterator[Write]:
+    """Group saves into one transaction with one recalculation. Blocks nest; the outermost one settles.
+
+    A nested block that fails is undone alone. An outermost one that catches no failure says
+    `all_or_nothing`, which spares the savepoints.
+    """
     if (write := _current.get()) is not None:
         write.by, write.link = write.by or by, write.link or link
-        with transaction.atomic():
+        with transaction.atomic(savepoint=not write.all_or_nothing):
             yield write
         return
 
-    write = Write(by, link)
+    write = Write(by, link, all_or_nothing)
     # A plain queryset: the lock's own row must not open a write.
     club: models.QuerySet[Any] = models.QuerySet(apps.get_model("club", "Club")).filter(pk=1)
     reset = _current.set(write)

@@ -1,7 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from django.db import IntegrityError, connection
+from django.db.transaction import TransactionManagementError
 
 from clubsite.club.models import Change, Club, Player, Season
 from clubsite.club.rules.messages import Message, Refusal
@@ -84,6 +86,18 @@ def test_a_failed_inner_write_leaves_the_outer_one_usable(db):
             Player.objects.create(name="аист")
         Player.objects.create(name="Барс")
     assert Player.objects.count() == 2
+
+
+def test_an_all_or_nothing_write_cannot_go_on_after_a_failure(db):
+    @writing(all_or_nothing=True)
+    def go_on():
+        Player.objects.create(name="Аист")
+        with suppress(IntegrityError):
+            Player.objects.create(name="аист")
+
+    with pytest.raises(TransactionManagementError):
+        go_on()
+    assert not Player.objects.exists()
 
 
 def test_a_block_that_writes_nothing_keeps_the_revision(db):

@@ -64,7 +64,7 @@ def _sent_before(token: str) -> int | None:
 
 def save_protocol(data: QueryDict, game: Game, viewer: Viewer) -> Outcome:
     try:
-        with writing(viewer.account):
+        with writing(viewer.account, all_or_nothing=True):
             outcome = Outcome(form_for(data, game, viewer))
             saved = _save(outcome.form, viewer, data.get("action", ""))
         # Not before here: the recount at the block's end may still refuse.
