@@ -3,9 +3,9 @@
 import base64
 import hashlib
 import json
-import zlib
+import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import date, datetime, time
 from decimal import Decimal
 from pathlib import Path
@@ -19,8 +19,6 @@ from clubsite.club.rules.messages import Message, Refusal
 
 FORMAT = 1
 MANIFEST = "clubsite-backup.json"
-#: What reading a ZIP with wrong bytes in it can raise.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 
 
 class Table(BaseModel):
@@ -70,15 +68,17 @@ def write_table(
 class Archive:
     """A backup whose every table agrees with its checksum."""
 
-    def __init__(self, file: ZipFile) -> None:
-        self.file = file
-        text = file.read(MANIFEST)
+    def __init__(self, top: Path | zipfile.Path) -> None:
+        # Safari unpacks what it downloads, and packing that again puts the folder itself into the ZIP.
+        places = [top] if (top / MANIFEST).exists() else top.iterdir()
+        (self.folder,) = (place for place in places if (place / MANIFEST).exists())
+        text = (self.folder / MANIFEST).read_bytes()
         if Version.model_validate_json(text).format > FORMAT:
             raise newer_release()
         self.manifest = Manifest.model_validate_json(text)
         for label, table in self.manifest.tables.items():
             digest = hashlib.sha256()
-            with file.open(f"{label}.jsonl") as member:
+            with (self.folder / f"{label}.jsonl").open("rb") as member:
                 while block := member.read(1 << 20):
                     digest.update(block)
             if digest.hexdigest() != table.sha256:
@@ -86,22 +86,27 @@ class Archive:
 
     def rows(self, label: str) -> Iterator[dict[str, Any]]:
         columns = self.manifest.tables[label].columns
-        with self.file.open(f"{label}.jsonl") as member:
+        with (self.folder / f"{label}.jsonl").open("rb") as member:
             for line in member:
                 yield dict(zip(columns, json.loads(line), strict=True))
 
 
 @contextmanager
 def checked(path: Path) -> Iterator[Archive]:
-    try:
-        stream = path.open("rb")
-    except OSError as error:
-        problem = Message("The backup %(path)s cannot be read: %(cause)s", path=path, cause=error.strerror)
-        raise Refusal(problem) from None
-    with stream:
+    """`path` is the file, or the folder into which it was unpacked."""
+    with ExitStack() as opened:
         try:
-            archive = Archive(ZipFile(stream))
-        except _DAMAGE:
+            stream = None if (path / MANIFEST).is_file() else opened.enter_context(path.open("rb"))
+        except OSError as error:
+            problem = Message(
+                "The backup %(path)s cannot be read: %(cause)s", path=path, cause=error.strerror
+            )
+            raise Refusal(problem) from None
+        try:
+            archive = Archive(zipfile.Path(ZipFile(stream)) if stream else path)
+        except Refusal:
+            raise
+        except Exception:  # Each of ZIP's compression methods has errors of its own.
             problem = Message(
                 "%(path)s is damaged, cut short, or not a Clubsite backup. Nothing was changed.", path=path
             )
@@ -113,5 +118,5 @@ def is_backup(path: Path) -> bool:
     try:
         with ZipFile(path) as file:
             return MANIFEST in file.namelist()
-    except _DAMAGE:
+    except (BadZipFile, ValueError, RuntimeError, OSError):
         return False

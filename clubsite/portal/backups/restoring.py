@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.apps import apps
-from django.db import DataError, IntegrityError, models
+from django.db import DatabaseError, DataError, IntegrityError, connection, models
 
 from clubsite.club.commands import prepare_database
 from clubsite.club.models import Club
+from clubsite.club.planner import refresh_statistics
 from clubsite.club.rules.messages import Message, Refusal
 from clubsite.club.writing import new_revision
 from clubsite.portal.backups import copies, database, loading
@@ -31,6 +32,15 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
             "The database refuses the backup's records, so nothing was changed: %(cause)s", cause=str(error)
         )
         raise Refusal(problem) from None
+    except DatabaseError as error:
+        if getattr(error.__cause__, "sqlite_errorname", "") not in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+            raise
+        problem = Message(
+            "The database %(place)s is damaged. Stop the site, move that file elsewhere "
+            "with its -wal and -shm files, and restore again.",
+            place=connection.settings_dict["NAME"],
+        )
+        raise Refusal(problem) from None
 
 
 def _put_in_place(archive: Archive, replace: bool) -> Path | None:
@@ -48,6 +58,7 @@ def _put_in_place(archive: Archive, replace: bool) -> Path | None:
         # A session names accounts and links by id, and the backup's ids may be other people's.
         loading.empty(passing)
         loading.load(archive, tables)
+        refresh_statistics(tables.values())
         # Every process keys its cache by the revision.
         club: models.QuerySet[Club] = models.QuerySet(Club)
         club.bulk_create([Club(pk=1)], ignore_conflicts=True)

@@ -1,13 +1,14 @@
 """`format-1.zip` is a generated club with every kind of record. Never remake it: every release opens it."""
 
 import json
+import shutil
 import threading
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZIP_LZMA, ZIP_STORED, ZipFile
 
 import pytest
 from django.apps import apps
@@ -19,6 +20,7 @@ from django.db import connection
 from clubsite.club.models import Account, Club, MergedPlayer, Player
 from clubsite.portal.backups import archive, copies, database, loading, saving, upgrading
 from preferans.models import Balance
+from tests.server import run_command
 from tests.tournaments.factories import make_event, make_game
 from tests.tournaments.readouts import printed, run
 from tournaments import hiding
@@ -45,9 +47,9 @@ def members(file):
         return {name: opened.read(name) for name in opened.namelist()}
 
 
-def rewrite(path, changed):
+def rewrite(path, changed, method=ZIP_STORED):
     content = members(path) | changed
-    with ZipFile(path, "w") as file:
+    with ZipFile(path, "w", method) as file:
         for name, data in content.items():
             file.writestr(name, data)
 
@@ -137,12 +139,49 @@ def test_a_restore_that_fails_midway_changes_nothing(backup, monkeypatch):
 
 def test_damaged_files_are_refused(backup):
     whole = backup.read_bytes()
+    rewrite(backup, {}, ZIP_LZMA)
+    repacked = backup.read_bytes()
+    spoilt = [whole[:-30], whole[:100] + whole[110:], repacked[:60] + b"\xff" * 20 + repacked[80:]]
     rewrite(backup, {"tournaments.seat.jsonl": b""})
-    for content in [backup.read_bytes(), whole[:-30], whole[:100] + whole[110:], b"", b"game,seat\n"]:
+    for content in [backup.read_bytes(), *spoilt, b"", b"game,seat\n"]:
         backup.write_bytes(content)
         with pytest.raises(CommandError, match="damaged, cut short"):
             run("restore", backup, "--replace")
     assert not copies.folder().exists()
+
+
+def test_a_damaged_database_is_left_alone_and_the_way_out_is_named(tmp_path):
+    (broken := tmp_path / "club.sqlite3").write_bytes(b"noise" * 1000)
+    assert "move that file elsewhere" in run_command(tmp_path, "restore", KEPT, "--replace").stderr
+    assert broken.read_bytes() == b"noise" * 1000
+
+
+@pytest.mark.parametrize("packed_again", [False, True])
+def test_a_backup_that_the_browser_unpacked_is_checked_and_opens(backup, tmp_path, packed_again):
+    folder = tmp_path / "downloads" / "Клуб"
+    shutil.unpack_archive(backup, folder)
+    (folder.parent / "__MACOSX").mkdir()
+
+    def restore():
+        path = shutil.make_archive(tmp_path / "again", "zip", folder.parent) if packed_again else folder
+        run("restore", path, "--replace")
+
+    make_game(Event.objects.get())
+    restore()
+    assert Game.objects.count() == 1
+    (folder / "tournaments.seat.jsonl").write_bytes(b"")
+    with pytest.raises(CommandError, match="damaged, cut short"):
+        restore()
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite plans well without statistics")
+def test_the_planner_knows_the_restored_tables(backup):
+    make_game(Event.objects.get())
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE tournaments_seat")
+        run("restore", backup, "--replace")
+        cursor.execute("SELECT reltuples FROM pg_class WHERE relname = 'tournaments_seat'")
+        assert cursor.fetchone() == (10,)
 
 
 @pytest.mark.parametrize("change", [{"format": 2, "tables": None}, {"migrations": [["club", "9999_later"]]}])
