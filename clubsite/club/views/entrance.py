@@ -7,6 +7,7 @@ from django.contrib.auth import views as auth_views
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext_lazy
 from django.views.decorators.cache import never_cache
 
 from clubsite.club import first_start, invitations
@@ -18,6 +19,14 @@ from clubsite.club.secrecy import secret_address
 from clubsite.club.writing import writing
 
 _ACCOUNTS = "django.contrib.auth.backends.ModelBackend"
+#: Django's own words about a new password, listed so that our catalogue rewords its clumsy Russian.
+REWORDED = (
+    gettext_noop("This password is too common."),
+    ngettext_lazy(
+        "This password is too short. It must contain at least %d character.",
+        "This password is too short. It must contain at least %d characters.",
+    ),
+)
 
 
 @never_cache
