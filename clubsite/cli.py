@@ -5,9 +5,25 @@ import io
 import os
 import sys
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from clubsite.environment import switch_to_demo
+
+OUR_APPS = ("clubsite.portal", "tournaments", "preferans")
+
+
+def overview() -> str:
+    """Django's help would bury these among its own commands."""
+    django.setup()
+    lines = [
+        f"  {name:14}{load_command_class(app, name).help}"
+        for ours in OUR_APPS
+        for name, app in sorted(get_commands().items())
+        if app == ours
+    ]
+    more = "`clubsite COMMAND --help` tells more. `clubsite help` lists Django's commands too."
+    return "\n".join(["Usage: clubsite COMMAND [OPTIONS]", "", *lines, "", more])
 
 
 def main() -> None:
@@ -19,4 +35,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows would write redirected output in its code page, and scripts expect UTF-8.
         sys.stdout.reconfigure(encoding="utf-8")
-    execute_from_command_line(sys.argv)
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        sys.stdout.write(overview() + "\n")
+    else:
+        execute_from_command_line(sys.argv)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.system_errors import cause_of
 
 MOST_BYTES = 50 * 2**20
 _RUSSIAN_UTF8 = re.compile(rb"(?:[\xd0\xd1][\x80-\xbf]){3}")
@@ -56,7 +57,7 @@ def read_bytes(path: Path) -> bytes:
         raise Refusal(Message("There is no file %(path)s.", path=path)) from None
     except OSError as error:
         raise Refusal(
-            Message("%(path)s cannot be read: %(cause)s.", path=path, cause=error.strerror)
+            Message("%(path)s cannot be read: %(cause)s.", path=path, cause=cause_of(error))
         ) from None
     if len(data) > MOST_BYTES:
         raise _about(path, too_large())

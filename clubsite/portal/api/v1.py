@@ -50,5 +50,21 @@ def refused(request: HttpRequest, error: HttpError) -> HttpResponse:
 @api.exception_handler(ValidationError)
 def misspelt(request: HttpRequest, error: ValidationError) -> HttpResponse:
     text = _("The parameter “%(name)s” is wrong: %(cause)s.")
-    causes = (text % {"name": fault["loc"][-1], "cause": fault["msg"]} for fault in error.errors)
+    causes = (text % {"name": fault["loc"][-1], "cause": _cause(fault)} for fault in error.errors)
     return problem(400, " ".join(causes))
+
+
+def _cause(fault: dict[str, Any]) -> str:
+    """Pydantic's own words are English."""
+    kind, limits = fault["type"], fault.get("ctx", {})
+    causes = {
+        "int_": _("it must be a whole number"),
+        "bool_": _("it must be true or false"),
+        "date_": _("it must be a date such as 2025-03-08"),
+        "greater_than_equal": _("the least is %(ge)s"),
+        "less_than_equal": _("the most is %(le)s"),
+        "string_too_long": _("its length may be up to %(max_length)s"),
+        "literal_error": _("it must be one of %(expected)s"),
+    }
+    cause = next((text for start, text in causes.items() if kind.startswith(start)), None)
+    return (cause % limits).replace("' or '", "', '") if cause else str(fault["msg"])

@@ -16,6 +16,7 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import BaseModel
 
 from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.system_errors import cause_of
 
 FORMAT = 1
 MANIFEST = "clubsite-backup.json"
@@ -99,7 +100,7 @@ def checked(path: Path) -> Iterator[Archive]:
             stream = None if (path / MANIFEST).is_file() else opened.enter_context(path.open("rb"))
         except OSError as error:
             problem = Message(
-                "The backup %(path)s cannot be read: %(cause)s", path=path, cause=error.strerror
+                "The backup %(path)s cannot be read: %(cause)s", path=path, cause=cause_of(error)
             )
             raise Refusal(problem) from None
         try:

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.utils import timezone
 
 from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.system_errors import cause_of
 from clubsite.portal.backups import archive, database
 from clubsite.portal.backups.copies import UNFINISHED
 
@@ -56,5 +57,5 @@ def save(path: Path) -> archive.Manifest:
 
 def cannot_write(path: Path, error: OSError) -> Refusal:
     return Refusal(
-        Message("The backup cannot be written to %(path)s: %(cause)s", path=path, cause=error.strerror)
+        Message("The backup cannot be written to %(path)s: %(cause)s", path=path, cause=cause_of(error))
     )

@@ -20,7 +20,7 @@ from preferans.working import Working
 
 
 class Command(ClubCommand):
-    help = "Scores and settles a pulya file: each player's result, and who pays whom."
+    help = "Score and settle a pulya file: each player's result, and who pays whom."
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -95,6 +95,23 @@ def test_errors_name_the_cause(visitor, game, path, status, cause):
     assert cause in response.json()["message"]
 
 
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("players/?limit=201", "нужно не больше 200"),
+        ("players/?limit=0", "нужно не меньше 1"),
+        ("players/?offset=a", "нужно целое число"),
+        (f"players/?q={'a' * 101}", "длина не должна превышать 100"),
+        ("games/?since=yesterday", "нужна дата вида 2025-03-08"),
+        ("events/?kind=cup", "допустимые значения — 'tournament', 'evening'"),
+        ("preferans/tables/?running=maybe", "нужно true или false"),
+    ],
+)
+def test_a_wrong_parameter_is_explained_in_russian(visitor, path, cause):
+    answer = visitor.get(V1 + path, headers={"accept-language": "ru"})
+    assert answer.json()["message"].endswith(f": {cause}.")
+
+
 def test_methods_and_other_origins(visitor):
     assert visitor.post(V1 + "players/").json()["error"] == "method_not_allowed"
     assert visitor.head(V1 + "players/").status_code == 200

@@ -202,7 +202,7 @@ def test_a_failed_backup_spoils_no_file(backup, tmp_path, monkeypatch):
 
     whole = backup.read_bytes()
     monkeypatch.setattr(saving, "write", fill_the_disk)
-    with pytest.raises(CommandError, match="No space left"):
+    with pytest.raises(CommandError, match="the disk is full"):
         run("backup", backup)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == {backup: whole, notes: b"mine"}
 

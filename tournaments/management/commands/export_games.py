@@ -5,6 +5,7 @@ from typing import Any
 from clubsite.club.access import ALL_SEEING
 from clubsite.club.commands import ClubCommand
 from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.system_errors import cause_of
 from tournaments.files.exporter import export_games
 from tournaments.files.rules_file import EventRules
 from tournaments.management.output import event_at, warn
@@ -25,7 +26,7 @@ class Command(ClubCommand):
                 path.write_text(EventRules.of(event).as_text(), encoding="utf-8")
             except OSError as error:
                 message = Message(
-                    "The rules cannot be saved to %(path)s: %(cause)s.", path=path, cause=error.strerror
+                    "The rules cannot be saved to %(path)s: %(cause)s.", path=path, cause=cause_of(error)
                 )
                 raise Refusal(message) from None
         warn(self, warnings)

@@ -9,7 +9,7 @@ from clubsite.portal.backups import copies, saving
 
 
 class Command(ClubCommand):
-    help = "Writes the whole club to one file. The site may keep running."
+    help = "Write the whole club to one file. The site may keep running."
     # A backup must not migrate what it is meant to protect.
     needs_database = False
 

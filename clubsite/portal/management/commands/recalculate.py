@@ -9,7 +9,7 @@ from clubsite.club.writing import LEDGERS, writing
 
 
 class Command(ClubCommand):
-    help = "Rebuilds every derived figure from the games."
+    help = "Rebuild every derived figure from the games."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--check", action="store_true", help="only compare, and exit 1 on a difference")

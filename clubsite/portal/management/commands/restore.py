@@ -9,7 +9,7 @@ from clubsite.portal.backups.restoring import restore
 
 
 class Command(ClubCommand):
-    help = "Brings the club back from a backup. The site may keep running."
+    help = "Bring the club back from a backup. The site may keep running."
     # Not before the file has been checked.
     needs_database = False
 

@@ -13,12 +13,13 @@ from clubsite.club import first_start
 from clubsite.club.commands import ClubCommand, prepare_database
 from clubsite.club.models import Account
 from clubsite.club.rules.messages import Message, Refusal
+from clubsite.club.system_errors import cause_of
 from clubsite.portal import serving, terminal_qr
 from clubsite.portal.backups import copies
 
 
 class Command(ClubCommand):
-    help = "Runs the site."
+    help = "Run the site."
     # Not before the port is ours: a second start must not migrate under a running site.
     needs_database = False
 
@@ -70,7 +71,7 @@ class Command(ClubCommand):
             problem = Message(
                 "The data folder %(folder)s cannot be used: %(cause)s. Name another in CLUBSITE_DATA_DIR.",
                 folder=settings.DATA_DIR,
-                cause=error.strerror,
+                cause=cause_of(error),
             )
             raise Refusal(problem) from None
 
