@@ -8,5 +8,5 @@ def test_the_program_alone_lists_the_site_s_commands_and_not_django_s(tmp_path):
 
 
 def test_the_system_s_refusal_is_told_in_russian(tmp_path):
-    done = run_command(tmp_path, "pulya", tmp_path / "missing.json", LANGUAGE="ru")
-    assert done.stderr.endswith("missing.json: нет такого файла или папки.\n")
+    done = run_command(tmp_path, "restore", tmp_path / "missing.zip", LANGUAGE="ru")
+    assert done.stderr.endswith("missing.zip: нет такого файла или папки\n")
