@@ -16,7 +16,7 @@ from django.utils.encoding import escape_uri_path
 from django.utils.safestring import SafeString
 from django_htmx.middleware import HtmxDetails
 
-from clubsite.club.access import VISITOR, P, View, club_of, viewer_of
+from clubsite.club.access import P, View, club_of, viewer_of
 from clubsite.club.remembering import remembered
 from clubsite.club.spreadsheets.writing.download import DOWNLOAD, SHEET, Tables, download
 
@@ -41,17 +41,20 @@ def polled(view: View[P]) -> View[P]:
     return answer
 
 
-def shared_by_visitors(view: View[P]) -> View[P]:
-    """Keep the whole page for those with no account and no link, whose pages differ only in the CSRF token.
+def kept_whole(view: View[P]) -> View[P]:
+    """Keep the whole page for each audience, whose pages differ only in the CSRF token.
 
     It goes under `@polled`, on a view that either raises or gives what `render_live` does.
     """
 
     @wraps(view)
     def answer(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
-        if DOWNLOAD in request.GET or viewer_of(request) != VISITOR or get_messages(request):
+        if DOWNLOAD in request.GET or get_messages(request):
             return view(request, *args, **kwargs)
-        subject = ("whole", request.build_absolute_uri(), _wants_fragment(request))
+        viewer = viewer_of(request)
+        # The header may show the login, whose change makes no new revision.
+        reader = (viewer.audience, viewer.account and viewer.account.username)
+        subject = ("whole", reader, request.build_absolute_uri(), _wants_fragment(request))
         pieces = remembered(
             request, subject, lambda: _CSRF_TOKEN.split(view(request, *args, **kwargs).content)
         )

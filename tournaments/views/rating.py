@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext
 
 from clubsite.club.access import VISITOR
-from clubsite.club.live import polled, render_live, shared_by_visitors
+from clubsite.club.live import kept_whole, polled, render_live
 from clubsite.club.models import Player, Season
 from clubsite.club.remembering import once
 from clubsite.club.spreadsheets.writing.download import Tables
@@ -33,7 +33,7 @@ def rating_for(request: HttpRequest, season: Season | None, until: date | None =
 
 
 @polled
-@shared_by_visitors
+@kept_whole
 def table(request: HttpRequest) -> HttpResponse:
     context = _period(request)
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.club.access import VISITOR, viewer_of
-from clubsite.club.live import polled, render_live, shared_by_visitors
+from clubsite.club.live import kept_whole, polled, render_live
 from clubsite.club.models import Player
 from clubsite.club.remembering import once
 from clubsite.club.spreadsheets.writing.download import Tables
@@ -40,13 +40,13 @@ _SHEET_NAMES = {False: _("Standings"), True: _("Teams")}
 
 
 @polled
-@shared_by_visitors
+@kept_whole
 def players(request: HttpRequest, slug: str) -> HttpResponse:
     return _leaderboard(request, event_for(request, slug), of_teams=False)
 
 
 @polled
-@shared_by_visitors
+@kept_whole
 def teams(request: HttpRequest, slug: str) -> HttpResponse:
     return _leaderboard(request, event_for(request, slug), of_teams=True)
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.cache import cache
 from django.test import Client
 
-from clubsite.club.models import Club
+from clubsite.club.models import Account, Club
 from clubsite.club.remembering import remembered
 from tests.tournaments.factories import TEN, make_event, make_game
 
@@ -34,12 +34,21 @@ def test_a_second_visitor_costs_one_query_and_gets_their_own_token(
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_a_shared_page_is_only_for_visitors_and_follows_a_save(cup, visitor, judge, page):
+def test_a_kept_page_stays_with_its_audience_and_follows_a_save(cup, visitor, judge, page):
     for client in (judge, visitor, judge):
         assert ('class="account" href="/club/"' in client.get(page).text) == (client is judge)
     assert "<html" not in visitor.get(page, headers={"HX-Request": "true"}).text
     make_game(cup, ["Newcomer", *TEN[1:]])
     assert "Newcomer" in visitor.get(page).text
+
+
+def test_a_kept_page_follows_its_reader_s_login_and_role(cup, judge, second_judge):
+    account, manage = Account.objects.filter(pk=judge.account.pk), "/tournaments/cup/manage/"
+    assert manage not in judge.get(PAGES[0]).text
+    account.update(username="Themis")
+    assert [">Themis<" in client.get(PAGES[0]).text for client in (judge, second_judge)] == [True, False]
+    account.update(role="organiser")
+    assert [manage in client.get(PAGES[0]).text for client in (judge, second_judge)] == [True, False]
 
 
 def test_threads_that_miss_together_do_the_work_once(rf, monkeypatch):
