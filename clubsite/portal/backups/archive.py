@@ -44,6 +44,10 @@ def newer_release() -> Refusal:
     return Refusal(Message("This backup was made by a newer release. Upgrade Clubsite, then restore it."))
 
 
+def _unreadable(path: Path, error: OSError) -> Refusal:
+    return Refusal(Message("The backup %(path)s cannot be read: %(cause)s", path=path, cause=cause_of(error)))
+
+
 def _as_text(value: object) -> str:
     if isinstance(value, bytes | memoryview):
         return base64.b64encode(value).decode()
@@ -99,14 +103,13 @@ def checked(path: Path) -> Iterator[Archive]:
         try:
             stream = None if (path / MANIFEST).is_file() else opened.enter_context(path.open("rb"))
         except OSError as error:
-            problem = Message(
-                "The backup %(path)s cannot be read: %(cause)s", path=path, cause=cause_of(error)
-            )
-            raise Refusal(problem) from None
+            raise _unreadable(path, error) from None
         try:
             archive = Archive(zipfile.Path(ZipFile(stream)) if stream else path)
         except Refusal:
             raise
+        except PermissionError as error:
+            raise _unreadable(path, error) from None
         except Exception:  # Each of ZIP's compression methods has errors of its own.
             problem = Message(
                 "%(path)s is damaged, cut short, or not a Clubsite backup. Nothing was changed.", path=path

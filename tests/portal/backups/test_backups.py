@@ -1,5 +1,6 @@
 """`format-1.zip` is a generated club with every kind of record. Never remake it: every release opens it."""
 
+import errno
 import json
 import shutil
 import threading
@@ -172,6 +173,22 @@ def test_a_backup_that_the_browser_unpacked_is_checked_and_opens(backup, tmp_pat
     (folder / "tournaments.seat.jsonl").write_bytes(b"")
     with pytest.raises(CommandError, match="damaged, cut short"):
         restore()
+
+
+@pytest.mark.parametrize("closed", ["club.zip", archive.MANIFEST, "tournaments.seat.jsonl"])
+def test_a_backup_that_may_not_be_read_is_not_called_damaged(backup, tmp_path, monkeypatch, closed):
+    shutil.unpack_archive(backup, folder := tmp_path / "unpacked")
+    usual = Path.open
+
+    # File modes would not stop root.
+    def refusing(path, *args, **kwargs):
+        if path.name == closed:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return usual(path, *args, **kwargs)
+
+    monkeypatch.setattr(Path, "open", refusing)
+    with pytest.raises(CommandError, match="cannot be read: permission is denied"):
+        run("restore", backup if closed == backup.name else folder, "--replace")
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite plans well without statistics")
