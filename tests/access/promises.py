@@ -6,7 +6,10 @@ JUDGES = {"judge"} | ORGANISERS
 #: The holders of a link to the pulya in the address, and of one to the mafia table in the address.
 AT_THE_PULYA = {"pulya link"} | JUDGES
 AT_THE_TABLE = {"judge's link"} | JUDGES
-ANYONE = {"visitor", "password link"} | AT_THE_PULYA | AT_THE_TABLE
+AT_THE_EVENING = {"evening's link"} | JUDGES
+TABLE_OPENERS = {"club's preferans link"} | JUDGES
+ONLOOKERS = {"visitor", "password link", "pulya's watching link"}
+ANYONE = ONLOOKERS | AT_THE_PULYA | AT_THE_TABLE | AT_THE_EVENING | TABLE_OPENERS
 NOBODY = set()
 
 
@@ -42,7 +45,7 @@ JUDGES_PAGES = [
     *under("games/<pk>/", "annul/ ruling/ restore/"),
     *under("preferans/", "new/ <key>/edit/ <key>/annul/ <key>/restore/"),
     "events/tonight/",
-    *under(EVENT, "here/ here/link/"),
+    EVENT + "here/link/",
 ]
 ORGANISERS_PAGES = [
     *under("club/", "settings/ imports/ imports/<pk>/"),
@@ -65,7 +68,7 @@ PULYA_PAGES = [
     *under(PULYA, "deal/ deal/preview/ terms/ finish/ reopen/"),
     *under(PULYA + "deal/<deal_key>/", ". preview/ undo/"),
 ]
-TABLE_PAGES = [EVENT + "protocol/", *under("games/<pk>/", "edit/ discard/ console/ take-over/")]
+TABLE_PAGES = [EVENT + "protocol/", *under("games/<pk>/", "edit/ discard/")]
 
 #: By route: who may read it, and who may post to it. A public page takes a POST from nobody, or ignores it.
 PROMISES = {
@@ -74,9 +77,12 @@ PROMISES = {
     **dict.fromkeys(TABLE_PAGES, (AT_THE_TABLE, AT_THE_TABLE)),
     **dict.fromkeys(JUDGES_PAGES, (JUDGES, JUDGES)),
     **dict.fromkeys(ORGANISERS_PAGES, (ORGANISERS, ORGANISERS)),
+    EVENT + "here/": (AT_THE_EVENING, AT_THE_EVENING),
+    # For a finished game these only lead to its public page. Running games are in OTHER_RECORDS.
+    **dict.fromkeys(under("games/<pk>/", "console/ take-over/"), (AT_THE_TABLE | AT_THE_EVENING,) * 2),
     # Without the right to write, these two show only what is public, or how to get a link.
     PULYA + "share/": (ANYONE, AT_THE_PULYA),
-    "preferans/open/": (ANYONE, JUDGES),
+    "preferans/open/": (ANYONE, TABLE_OPENERS),
     "welcome/": ({"password link"}, {"password link"}),
     "club/backups/": (OWNERS, OWNERS),
     "admin/": (OWNERS, OWNERS),
@@ -89,12 +95,16 @@ RUNNING = "a judge's running game"
 OTHER_RECORDS = {
     "another table's game": dict.fromkeys(under("games/<pk>/", "edit/ discard/"), (JUDGES, JUDGES)),
     "another event": dict.fromkeys([EVENT + "protocol/", "games/<pk>/edit/"], (JUDGES, JUDGES)),
+    "an evening": dict.fromkeys(TABLE_PAGES, (AT_THE_EVENING, AT_THE_EVENING)),
+    "another day's game": dict.fromkeys(under("games/<pk>/", "edit/ discard/"), (JUDGES, JUDGES)),
+    "another evening": dict.fromkeys(under(EVENT, "here/ protocol/"), (JUDGES, JUDGES)),
     "another pulya": {**dict.fromkeys(PULYA_PAGES, (JUDGES, JUDGES)), PULYA + "share/": (ANYONE, JUDGES)},
     RUNNING: {
         **dict.fromkeys(under("games/<pk>/", ". watch/"), (ANYONE, ANYONE)),
         "games/<pk>/take-over/": (ORGANISERS, ORGANISERS),
         **dict.fromkeys(under("games/<pk>/", "edit/ discard/ annul/ ruling/ restore/"), (NOBODY, NOBODY)),
     },
+    "an evening link's running game": {"games/<pk>/take-over/": ({"evening's link"} | ORGANISERS,) * 2},
     "an owner": dict.fromkeys(
         under("club/staff/<pk>/", ". invitation/ deactivate/ activate/"), (NOBODY, NOBODY)
     ),

@@ -1,6 +1,7 @@
 """A club with a real record behind every address, and a client for each role."""
 
 import re
+from datetime import timedelta
 
 from django.apps import apps
 from django.contrib.contenttypes.models import ContentType
@@ -8,9 +9,11 @@ from django.contrib.contenttypes.models import ContentType
 from clubsite.club import invitations
 from clubsite.club.models import Account, Link, Player, Season
 from preferans.table.playing import add_deal, open_table
+from preferans.table.rights import CLUB_SCOPE
 from tests.conftest import client_for
 from tests.tournaments.factories import DAY, TEN, make_event, make_game
 from tests.tournaments.floor.hall import OTHERS, phone_at, phone_with, play, seat_twenty
+from tournaments.entry.rights import issue_evening_link
 from tournaments.models import (
     Adjustment,
     GameLog,
@@ -29,12 +32,14 @@ OWNER = {"role": "organiser", "is_staff": True, "is_superuser": True}
 class World:
     def __init__(self):
         season = Season.objects.create(name="2025", starts_on=DAY.replace(month=1))
-        self.cup, evening = make_event(), make_event("club", slug="evening")
+        self.cup, self.evening = make_event(), make_event("club", slug="evening", ends_on=DAY)
+        tonight, yesterday = make_game(self.evening), make_game(self.evening, date=DAY - timedelta(days=1))
         stage = self.cup.stages.get()
         seat_twenty(stage)
         game, player, other = play(self.cup, 1, 1), Player.named(TEN[0]), Player.named(OTHERS[0])
         running = play(self.cup, 2, 1, status="draft", author=Account.objects.create_user("host"))
-        for each in (game, running):
+        by_link = make_game(self.evening, status="draft", holder="another phone")
+        for each in (game, running, by_link):
             GameLog.objects.create(game=each)
         self.pulya, deal = self._pulya(player)
         team = Team.objects.create(event=self.cup, name="Птицы")
@@ -81,11 +86,14 @@ class World:
         #: What `promises.OTHER_RECORDS` puts in place of the usual ones.
         self.others = {
             "": {},
-            "an evening": {"slug": evening.slug},
+            "an evening": {"slug": self.evening.slug, "games/pk": tonight.pk},
+            "another day's game": {"games/pk": yesterday.pk},
+            "another evening": {"slug": make_event("club", slug="other-evening").slug},
             "another table's game": {"games/pk": play(self.cup, 1, 2).pk},
             "another event": {"slug": other_event.slug, "games/pk": make_game(other_event).pk},
             "another pulya": {"key": other_pulya.pk, "deal_key": its_deal.pk},
             "a judge's running game": {"games/pk": running.pk},
+            "an evening link's running game": {"games/pk": by_link.pk},
             "an owner": {"staff/pk": Account.objects.create_user("founder", **OWNER).pk},
         }
 
@@ -109,6 +117,12 @@ class World:
     def client(self, role):
         if role == "pulya link":
             return phone_with(Link.current(self.pulya.write_scope))
+        if role == "pulya's watching link":
+            return phone_with(Link.current(self.pulya.watch_scope))
+        if role == "club's preferans link":
+            return phone_with(Link.issue(CLUB_SCOPE, "/preferans/open/"))
+        if role == "evening's link":
+            return phone_with(issue_evening_link(self.evening, None))
         if role == "judge's link":
             return phone_at(self.cup, 1)
         if role == "password link":
