@@ -18,6 +18,7 @@ from tests.benchmarks.crowd import crowd
 from tests.server import PROGRAM, serving, site_environment
 
 SIZES, CROWD_AT = "1000 10000 100000", 10_000
+GROWTH_FROM, GROWTH_TO, GROWTH_GOAL = 10_000, 100_000, 1.5
 READS, SAVES, WARM_UP = 200, 20, 2
 STANDINGS, BUSIEST_PLAYER = f"/tournaments/{CUP}/", "/players/igrok-1/"
 
@@ -77,7 +78,8 @@ def recalculate(data_dir, variables):
 
 
 def report(club, games, folder):
-    cup, evening = events_of(club)
+    """Prints the club's figures, and returns the milliseconds of each kind of work."""
+    (cup, evening), figures = events_of(club), {}
     with copy_of(club, folder / "data") as variables:
         load = f", load average {os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else ""
         print(f"### {games:,} games on {'PostgreSQL' if variables else 'SQLite'}{load}\n")
@@ -85,14 +87,27 @@ def report(club, games, folder):
         with serving(folder, **variables) as site:
             for name, goal, (taken, health) in rows(site, cup, evening):
                 print(f"| {name} | {taken:.1f} | {health:.2f} | {taken / health:.1f} | {goal} |", flush=True)
+                figures[name] = taken
             if games == CROWD_AT:
                 print(f"\n{crowd(site, cup)}", flush=True)
         print(f"\nrecalculate: {timed(recalculate, folder / 'data', variables) / 1000:.1f} s\n", flush=True)
+    return figures
+
+
+def report_growth(smaller, larger):
+    print(f"### {GROWTH_TO:,} games against {GROWTH_FROM:,}\n")
+    print("| Work | Times as long | Goal |\n|---|--:|--:|")
+    for name, taken in larger.items():
+        goal = GROWTH_GOAL if name.startswith("Save") and "rating" in name else ""
+        print(f"| {name} | {taken / smaller[name]:.2f} | {goal} |")
 
 
 def main():
+    figures = {}
     with tempfile.TemporaryDirectory() as scratch:
         clubs = Path(os.environ.get("CLUBSITE_BENCH_CLUBS", scratch)).resolve()
         for games in map(int, os.environ.get("CLUBSITE_BENCH_GAMES", SIZES).split()):
             with tempfile.TemporaryDirectory() as folder:
-                report(generated(clubs, games), games, Path(folder))
+                figures[games] = report(generated(clubs, games), games, Path(folder))
+    if {GROWTH_FROM, GROWTH_TO} <= figures.keys():
+        report_growth(figures[GROWTH_FROM], figures[GROWTH_TO])
